@@ -1,0 +1,1 @@
+"""Edgewise. Workers import this package inside users' interpreters, so it imports nothing."""

@@ -1,0 +1,1 @@
+"""All work on one property under one deadline. Knows no source language."""

@@ -1,0 +1,1 @@
+"""What executions have shown, and its storage. Knows no source language."""

@@ -1,0 +1,1 @@
+"""Hypotheses from observed values. Knows no source language."""

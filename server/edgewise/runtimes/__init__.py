@@ -1,0 +1,1 @@
+"""Finding properties, and starting and supervising the workers that run them."""

@@ -1,0 +1,1 @@
+"""Edgewise's side of Python projects. Runs none of their code."""

@@ -1,0 +1,1 @@
+"""Turns traced decisions into candidate inputs. Knows no source language."""

@@ -1,0 +1,1 @@
+"""Code that runs beside the user's code, in the project's own runtime."""

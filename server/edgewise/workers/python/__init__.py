@@ -1,0 +1,1 @@
+"""The Python worker. Needs only the standard library, pytest and Hypothesis."""

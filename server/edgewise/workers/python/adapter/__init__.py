@@ -1,0 +1,1 @@
+"""The only code that touches Hypothesis's private API."""
