@@ -1,0 +1,169 @@
+"""Import the code under test with probes in it, from unsaved buffers where there are any."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import io
+import linecache
+import os
+import sys
+from collections.abc import Callable, Iterator
+from importlib.machinery import SourceFileLoader
+from importlib.util import decode_source
+from pathlib import Path
+from types import CodeType
+
+from edgewise.digests import digest, source_digest
+from edgewise.workers.python import probes
+from edgewise.workers.python.code_cache import CodeCache
+from edgewise.workers.python.code_under_test import CodeUnderTest
+from edgewise.workers.python.edges import Tables, add_probes
+from edgewise.workers.python.edges.sites import FunctionSite, Scalar
+
+_EXTRA_FRAMES = 3000
+
+
+class Loader:
+    def __init__(
+        self,
+        root: str,
+        cover: list[str],
+        buffers: dict[str, str],
+        cache: str,
+        build: str,
+        rewrite: Callable[[ast.Module, str], ast.Module] | None = None,
+    ) -> None:
+        """The paths of `buffers` are absolute or relative to `root`."""
+        self.sources: dict[str, str] = {}
+        """The digest of each loaded file of the code under test, by relative path."""
+        self.unsupported: dict[str, str] = {}
+        """The files that run without probes, by relative path, each with the reason."""
+        self.functions: dict[int, FunctionSite] = {}
+        """By entry probe."""
+        self.owner: dict[int, int] = {}
+        """For each probe, its function's entry probe."""
+        self._tables: dict[int, Tables] = {}
+        self._code = CodeUnderTest(root, cover)
+        self._buffers = {
+            os.path.realpath(os.path.join(root, path)): _as_decoded(text)
+            for path, text in buffers.items()
+        }
+        self._cache = CodeCache(cache, build)
+        self._probed = build != "plain"
+        self._rewrite = rewrite
+
+    def install(self) -> None:
+        """Serve every later import. All finders, pytest's too, end at the one patched method."""
+        probes.install()
+        original = SourceFileLoader.get_code
+
+        def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
+            path = loader.get_filename(fullname)
+            if self._code.claims(fullname or loader.name, path):
+                return self._load(loader, path)
+            if self._buffer(path) is not None:
+                return loader.source_to_code(self._read(path), path)
+            return original(loader, fullname)
+
+        SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
+        self._evict()
+
+    def under_test(self, path: str) -> bool:
+        return self._code.holds(path)
+
+    def relative(self, path: str) -> str:
+        return self._code.relative(path)
+
+    def source(self, path: str) -> str:
+        """The buffer or else the file, without a BOM and with `\\n` for each line ending."""
+        buffer = self._buffer(path)
+        return decode_source(Path(path).read_bytes()) if buffer is None else buffer
+
+    def constants(self, entry: int) -> tuple[list[Scalar], list[Scalar]]:
+        """The literals of a function, and those of its module."""
+        tables = self._tables[entry]
+        return tables["constants"][entry], tables["module_constants"]
+
+    def _buffer(self, path: str) -> str | None:
+        return self._buffers.get(os.path.realpath(path)) if self._buffers else None
+
+    def _read(self, path: str) -> str | bytes:
+        """What to compile. Tracebacks and `inspect` are shown the same text from now on."""
+        buffer = self._buffer(path)
+        if buffer is None:
+            return Path(path).read_bytes()
+        lines = io.StringIO(buffer.removesuffix("\n") + "\n").readlines()
+        # Without a modification time, `linecache` never checks an entry against the disk.
+        linecache.cache[path] = (len(buffer), None, lines, path)
+        return buffer
+
+    def _load(self, loader: SourceFileLoader, path: str) -> CodeType:
+        relative = self.relative(path)
+        data = self._read(path)
+        try:
+            text = data if isinstance(data, str) else decode_source(data)
+            self.sources[relative] = source_digest(text)
+            if type(loader).source_to_code is SourceFileLoader.source_to_code:
+                return self._rewritten(text, path, relative)
+            reason = f"the import hook {type(loader).__name__} compiles it"
+            data = data.encode() if isinstance(data, str) else data
+        except Exception as error:
+            reason = f"it could not be instrumented ({type(error).__name__}: {error})"
+        # Outside the handler, so that a fault in the file is raised as any import raises it.
+        code = loader.source_to_code(data, path)
+        self.unsupported[relative] = reason
+        return code
+
+    def _rewritten(self, text: str, path: str, relative: str) -> CodeType:
+        if not self._probed:
+            with _room_to_recurse():
+                return self._compile(ast.parse(text, path), path)
+        name = digest(path, relative)
+        built: tuple[CodeType, Tables] | None = self._cache.get(name, self.sources[relative])
+        if built is None:
+            with _room_to_recurse():
+                tree = ast.parse(text, path)
+                tables = add_probes(tree, text, relative)
+                built = self._compile(tree, path), tables
+            self._cache.put(name, self.sources[relative], built)
+        code, tables = built
+        self.functions.update(tables["functions"])
+        self.owner.update(tables["owner"])
+        self._tables.update(dict.fromkeys(tables["functions"], tables))
+        return code
+
+    def _compile(self, tree: ast.Module, path: str) -> CodeType:
+        if self._rewrite:
+            tree = self._rewrite(tree, path)
+        return compile(tree, path, "exec", dont_inherit=True)
+
+    def _evict(self) -> None:
+        """Forget the code under test that is loaded already, as pytest loads `packaging`.
+
+        Whole packages go, since a package that stayed would hand out its old submodules.
+        """
+        packages = set()
+        for name, module in list(sys.modules.items()):
+            file = getattr(module, "__dict__", {}).get("__file__")
+            if isinstance(file, str) and self._code.claims(name, file):
+                packages.add(name.partition(".")[0])
+        packages -= {"__main__", "edgewise"}
+        for name in list(sys.modules):
+            if name.partition(".")[0] in packages:
+                del sys.modules[name]
+
+
+def _as_decoded(buffer: str) -> str:
+    return io.StringIO(buffer.removeprefix("\ufeff"), newline=None).read()
+
+
+@contextlib.contextmanager
+def _room_to_recurse() -> Iterator[None]:
+    """A long `elif` chain is a deep tree, and an import may start deep in the stack."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + _EXTRA_FRAMES)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
