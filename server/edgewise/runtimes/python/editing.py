@@ -1,0 +1,237 @@
+"""Edits to a Python file that keep its line ends, indentation and encoding."""
+
+import ast
+import io
+import re
+import tokenize
+import warnings
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+
+from edgewise.errors import UserError
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Position = tuple[int, int]
+
+_BOM = "\ufeff"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+@dataclass(frozen=True)
+class SourceEdit:
+    """Lines and columns count from 1, columns in code points. The end is exclusive."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+
+
+def apply_edits(text: str, edits: list[SourceEdit]) -> str:
+    """Edits refer to the original text. Those at one position keep their order."""
+    starts = [0, *(line.end() for line in _LINE.finditer(text))]
+    for edit in sorted(edits, key=lambda edit: (edit.line, edit.column))[::-1]:
+        start = starts[edit.line - 1] + edit.column - 1
+        end = starts[edit.end_line - 1] + edit.end_column - 1
+        text = text[:start] + edit.text + text[end:]
+    return text
+
+
+def parse(text: str, what: str) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text.removeprefix(_BOM))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise UserError(f"{what} is not valid Python: {error}") from error
+
+
+class Editor:
+    def __init__(self, text: str) -> None:
+        self.tree = parse(text, "The file")
+        self._text = text
+        self._lines: list[str] = _LINE.findall(text.removeprefix(_BOM))
+        ending = re.search(r"\r\n?|\n", text)
+        self._newline = ending[0] if ending else "\n"
+        self._edits: list[SourceEdit] = []
+
+    def start(self, node: ast.stmt | ast.expr | ast.alias) -> Position:
+        return self._position(node.lineno, node.col_offset)
+
+    def end(self, node: ast.stmt | ast.expr) -> Position:
+        return self._position(node.end_lineno or 0, node.end_col_offset or 0)
+
+    def indentation(self, line: int) -> str:
+        text = self._lines[line - 1].lstrip("\f")
+        return text[: len(text) - len(text.lstrip(" \t"))]
+
+    def begins_line(self, node: ast.stmt | ast.alias) -> bool:
+        continued = node.lineno > 1 and self._lines[node.lineno - 2].rstrip("\r\n").endswith("\\")
+        before = self._lines[node.lineno - 1].encode()[: node.col_offset]
+        return not before.strip() and not continued
+
+    def replace(self, start: Position, end: Position, text: str) -> None:
+        # What an encoding cannot hold is escaped. That is right inside a string, and anywhere
+        # else it is a syntax error, which `finish` refuses.
+        encoding = self._encoding()
+        text = text.encode(encoding, "backslashreplace").decode(encoding)
+        self._edits.append(SourceEdit(*start, *end, text.replace("\n", self._newline)))
+
+    def insert(self, position: Position, text: str) -> None:
+        self.replace(position, position, text)
+
+    def insert_lines(self, before_line: int, indentation: str, lines: Iterable[str]) -> None:
+        text = "".join(f"{indentation}{line}\n" for line in lines)
+        last = len(self._lines)
+        if before_line > last and not self._text.endswith(("\n", "\r")):
+            self.insert(self._position(last, len(self._lines[-1].encode())), f"\n{text}")
+        else:
+            self.insert(self._position(before_line, 0), text)
+
+    def insert_before(self, statement: ast.stmt, statements: list[str]) -> None:
+        """The new statements must be simple ones: they may have to share a line."""
+        if self.begins_line(statement):
+            self.insert_lines(first_line(statement), self.indentation(statement.lineno), statements)
+        else:
+            self.insert(self.start(statement), "".join(f"{new}; " for new in statements))
+
+    def insert_after(self, statement: ast.stmt, statements: list[str]) -> None:
+        line, column = self.end(statement)
+        rest = self._lines[line - 1][column - 1 :].lstrip()
+        if self.begins_line(statement) and (hasattr(statement, "body") or rest[:1] != ";"):
+            self.insert_lines(line + 1, self.indentation(statement.lineno), statements)
+        else:
+            self.insert((line, column), "".join(f"; {new}" for new in statements))
+
+    def add_imports(self, imports: Iterable[str], user: ast.stmt) -> None:
+        """Import at the top level, ahead of the statement that needs it."""
+        body = self.tree.body
+        present = _imports_above(self.tree, user)
+        lines = [line for line in sorted(set(imports)) if not self._join_import(line, present)]
+        if not lines:
+            return
+        anchors = present or body[: ast.get_docstring(self.tree) is not None]
+        if not anchors:
+            self.insert_lines(first_line(body[0]), "", [*lines, "", ""])
+            return
+        last = anchors[-1].end_lineno or 0
+        for node in body:  # Statements after a semicolon may run on to further lines.
+            if node.lineno == last:
+                last = node.end_lineno or last
+        self.insert_lines(last + 1, "", lines)
+
+    def finish(self) -> list[SourceEdit]:
+        edits = sorted(self._edits, key=lambda edit: (edit.line, edit.column))
+        parse(apply_edits(self._text, edits), f"The edited file, as {self._encoding()},")
+        return edits
+
+    def _join_import(self, line: str, present: list[ast.Import | ast.ImportFrom]) -> bool:
+        """Add a name to an import from the same module, where it keeps the names in order."""
+        new = parse(line, "The import").body[0]
+        if not isinstance(new, ast.ImportFrom) or has_star_import(self.tree):
+            return False
+        for node in present:
+            if isinstance(node, ast.ImportFrom) and (node.module, node.level) == (new.module, 0):
+                for alias in node.names:
+                    if alias.name > new.names[0].name:
+                        own_line = f"\n{self.indentation(alias.lineno)}"
+                        gap = own_line if self.begins_line(alias) else " "
+                        self.insert(self.start(alias), f"{ast.unparse(new.names[0])},{gap}")
+                        return True
+        return False
+
+    def _position(self, line: int, offset: int) -> Position:
+        before = self._lines[line - 1].encode()[:offset].decode() if offset else ""
+        return line, len(before) + 1 + (line == 1 and self._text.startswith(_BOM))
+
+    def _encoding(self) -> str:
+        head = "".join(self._lines[:2]).encode("ascii", "replace")
+        try:
+            return tokenize.detect_encoding(io.BytesIO(head).readline)[0]
+        except SyntaxError as error:
+            raise UserError(f"The file cannot be edited: {error}") from error
+
+
+def first_line(statement: ast.stmt) -> int:
+    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+
+
+def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a module, class or function, without the insides of those within it."""
+    pending = list(ast.iter_child_nodes(scope))[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, Function | ast.ClassDef | ast.Lambda | ast.comprehension):
+            pending.extend(list(ast.iter_child_nodes(node))[::-1])
+
+
+def bindings(scope: ast.AST) -> Iterator[tuple[str, int, str | None]]:
+    """Each name that a scope binds, with the line, and the import statement if it is one."""
+    for node in own_nodes(scope):
+        match node:
+            case ast.Import(aliases):
+                for alias in aliases:
+                    name = alias.asname or alias.name.partition(".")[0]
+                    yield name, node.lineno, f"import {ast.unparse(alias)}"
+            case ast.ImportFrom(module, aliases, level):
+                for alias in aliases:
+                    line = f"from {'.' * level}{module or ''} import {ast.unparse(alias)}"
+                    yield alias.asname or alias.name, node.lineno, line
+            case ast.Name(name, ast.Store()) | ast.arg(name):
+                yield name, node.lineno, None
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                yield name, node.lineno, None
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
+                yield name, node.lineno, None
+
+
+def imported_above(tree: ast.Module, user: ast.stmt) -> dict[str, str]:
+    """The name bound by each import that has surely run, unlike one under `if TYPE_CHECKING`."""
+    imports = ast.Module([*_imports_above(tree, user)], [])
+    return {statement: name for name, _, statement in bindings(imports) if statement}
+
+
+def _imports_above(tree: ast.Module, user: ast.stmt) -> list[ast.Import | ast.ImportFrom]:
+    imports = (node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom))
+    return [node for node in imports if node.lineno < user.lineno]
+
+
+def enclosing_scopes(tree: ast.Module, node: ast.stmt) -> list[Function | ast.ClassDef]:
+    return [
+        scope
+        for scope in ast.walk(tree)
+        if isinstance(scope, Function | ast.ClassDef)
+        and scope.lineno < node.lineno <= (scope.end_lineno or 0)
+    ]
+
+
+def has_star_import(tree: ast.Module) -> bool:
+    return any(name == "*" for name, _, _ in bindings(tree))
+
+
+def names_used(node: ast.AST) -> set[str]:
+    return {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
+
+
+def free_names(expression: ast.AST) -> set[str]:
+    """The names that an expression takes from its surroundings."""
+    nodes = list(ast.walk(expression))
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return names_used(expression) - own
+
+
+def fresh_name(name: str, taken: Container[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name}_{number}"
+    return candidate
+
+
+def shape(node: object) -> object:
+    """A tree as a comparable value. `ast.dump` would fail on a huge integer."""
+    if isinstance(node, ast.AST):
+        return type(node), [shape(field) for _, field in ast.iter_fields(node)]
+    return [shape(item) for item in node] if isinstance(node, list) else (type(node), node)
