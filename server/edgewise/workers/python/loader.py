@@ -78,7 +78,7 @@ class Loader:
     def source(self, path: str) -> str:
         """The buffer or else the file, without a BOM and with `\\n` for each line ending."""
         buffer = self._buffer(path)
-        return decode_source(Path(path).read_bytes()) if buffer is None else buffer
+        return _decode(Path(path).read_bytes()) if buffer is None else buffer
 
     def constants(self, entry: int) -> tuple[list[Scalar], list[Scalar]]:
         """The literals of a function, and those of its module."""
@@ -102,7 +102,7 @@ class Loader:
         relative = self.relative(path)
         data = self._read(path)
         try:
-            text = data if isinstance(data, str) else decode_source(data)
+            text = data if isinstance(data, str) else _decode(data)
             self.sources[relative] = source_digest(text)
             if type(loader).source_to_code is SourceFileLoader.source_to_code:
                 return self._rewritten(text, path, relative)
@@ -152,6 +152,11 @@ class Loader:
         for name in list(sys.modules):
             if name.partition(".")[0] in packages:
                 del sys.modules[name]
+
+
+def _decode(data: bytes) -> str:
+    # Left to `decode_source`, a lone CR does not end a coding line, and a final one is lost.
+    return decode_source(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
 
 
 def _as_decoded(buffer: str) -> str:

@@ -75,11 +75,7 @@ class Expressions:
             node.operand, true, false = self.condition(node.operand, flow, opposite)
             return Condition(node, false, true)
         if isinstance(node, ast.IfExp):
-            node.test, true, false = self.condition(node.test, flow)
-            body = self.condition(node.body, true, fatal)
-            orelse = self.condition(node.orelse, false, fatal)
-            node.body, node.orelse = body.node, orelse.node
-            return Condition(node, _union(body.true, orelse.true), _union(body.false, orelse.false))
+            return self._choice(node, flow, lambda arm, at: self.condition(arm, at, fatal))
         assert isinstance(node, ast.BoolOp)
         early = fatal if fatal == isinstance(node.op, ast.Or) else None
         return self._chain(
@@ -99,11 +95,26 @@ class Expressions:
         truth = nodes.constant_truth(node)
         if truth is not None:
             return Condition(node, flow if truth else (), () if truth else flow)
+        if flow and fatal is not None and (found := nodes.quantified(node, fatal)):
+            elements, fatal = found
+            # In `assert all(a and b for ...)`, a false `a` fails the assertion just as directly.
+            passed = self._clauses(elements.generators, flow)
+            elements.elt = self.condition(elements.elt, passed, fatal).node
+            return Condition(node, flow, flow)
         if fatal is not None or not flow:
             return Condition(self.value(node, flow), flow, flow)
         node, true, false = self.leaf(node, flow)
         probed = ast.IfExp(node, nodes.negation(nodes.hit(true, node)), nodes.hit(false, node))
         return Condition(nodes.placed(probed, node), (true,), (false,))
+
+    def _choice(
+        self, node: ast.IfExp, flow: Flow, rewrite: Callable[[ast.expr, Flow], Condition]
+    ) -> Condition:
+        """Rewrite a conditional expression whose own truth is asked, arm by arm."""
+        node.test, true, false = self.condition(node.test, flow)
+        body, orelse = rewrite(node.body, true), rewrite(node.orelse, false)
+        node.body, node.orelse = body.node, orelse.node
+        return Condition(node, _union(body.true, orelse.true), _union(body.false, orelse.false))
 
     def _chain(
         self, node: ast.BoolOp, flow: Flow, rewrite: Callable[[ast.expr, Flow, bool], Condition]
@@ -134,6 +145,8 @@ class Expressions:
         """Rewrite to a 1-tuple of the value if its truth is `wanted`, and else to a false value."""
         if isinstance(node, ast.BoolOp):
             return self._boxed_chain(node, flow, wanted)
+        if isinstance(node, ast.IfExp):
+            return self._choice(node, flow, lambda arm, at: self._boxed(arm, at, wanted))
         if nodes.constant_truth(node) is not None:
             return self._box_if(self.condition(node, flow), wanted, copy.deepcopy(node))
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
@@ -165,12 +178,17 @@ class Expressions:
         boxed = ast.BoolOp(ast.And(), [check, nodes.box(result)])
         return test._replace(node=nodes.placed(boxed, result))
 
-    def _comprehension(self, node: _Comprehension, flow: Flow) -> None:
-        for clause in node.generators:
+    def _clauses(self, clauses: list[ast.comprehension], flow: Flow) -> Flow:
+        """Rewrite a comprehension's clauses, and return the flow past all its filters."""
+        for clause in clauses:
             clause.iter = self.value(clause.iter, flow)
             clause.target = self.value(clause.target, flow)
             for index, test in enumerate(clause.ifs):
                 clause.ifs[index], flow, _ = self.condition(test, flow)
+        return flow
+
+    def _comprehension(self, node: _Comprehension, flow: Flow) -> None:
+        flow = self._clauses(node.generators, flow)
         if isinstance(node, ast.DictComp):
             node.key, node.value = self.value(node.key, flow), self.value(node.value, flow)
         else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import itertools
+import re
 
 from edgewise.digests import digest
 from edgewise.workers.python.edges.pragmas import Pragmas
@@ -15,15 +16,17 @@ from edgewise.workers.python.preconditions import assume_calls
 _PATH_BITS = 33
 _INDEX_BITS = 20
 
+_IMPORTS_HYPOTHESIS = re.compile(r"from\s+hypothesis\b|import\s.*\bhypothesis\b")
+
 
 class Module:
     def __init__(self, tree: ast.Module, text: str, relative_path: str) -> None:
         self.source = Source(text, relative_path)
         self.pragmas = Pragmas(text)
         self.tables = Tables(functions={}, owner={}, constants={}, module_constants=[])
-        uses_hypothesis = "hypothesis" in text
+        uses_hypothesis = _IMPORTS_HYPOTHESIS.search(text)
         self.preconditions = set(assume_calls(tree) if uses_hypothesis else ())
-        self.filters = _filter_lambdas(tree) if uses_hypothesis else set()
+        self.strategy_lambdas = _strategy_lambdas(tree) if uses_hypothesis else set()
         self._base = (int(digest(relative_path), 16) % (1 << _PATH_BITS)) << _INDEX_BITS
         self._indexes = itertools.count()
 
@@ -34,15 +37,23 @@ class Module:
         return self._base | index
 
 
-def _filter_lambdas(tree: ast.Module) -> set[ast.Lambda]:
-    """The lambdas that may be given to a strategy's `filter`.
+def _strategy_lambdas(tree: ast.Module) -> set[ast.Lambda]:
+    """The lambdas that strategies are built from, which must stay as they were written.
 
-    Hypothesis turns such a lambda into bounds if its bytecode matches its source. With probes
-    in it, the same choices would give other values than in the user's own test run.
+    Hypothesis reads a lambda's source only if the bytecode matches. With probes in it, a strategy
+    would be shown as `<unknown>`, and a filter would not become bounds, so that the same choices
+    would give other values than in the user's own test run.
     """
-    found = set()
+    found: set[ast.Lambda] = set()
     for node in ast.walk(tree):
         match node:
-            case ast.Call(ast.Attribute(attr="filter"), [ast.Lambda() as predicate]):
-                found.add(predicate)
+            case (
+                ast.Call(ast.Attribute(attr="filter" | "map" | "flatmap"))
+                | ast.Call(ast.Attribute(attr="builds" | "recursive" | "deferred"))
+                | ast.Call(ast.Name("builds" | "recursive" | "deferred"))
+            ):
+                arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
+                found.update(each for each in arguments if isinstance(each, ast.Lambda))
+            case ast.keyword("unique_by", ast.Lambda() as key):
+                found.add(key)
     return found

@@ -57,6 +57,19 @@ def is_leaf(condition: ast.expr) -> bool:
     return not isinstance(condition, ast.BoolOp | ast.IfExp)
 
 
+def quantified(
+    condition: ast.expr, outcome: bool
+) -> tuple[ast.GeneratorExp | ast.ListComp, bool] | None:
+    """The elements of an `all` or `any`, if one can force the outcome, and by which truth."""
+    match condition:
+        case ast.UnaryOp(ast.Not(), operand):
+            return quantified(operand, not outcome)
+        case ast.Call(ast.Name(name), [ast.GeneratorExp() | ast.ListComp() as elements], []):
+            if name == ("any" if outcome else "all"):
+                return elements, outcome
+    return None
+
+
 def is_irrefutable(pattern: ast.pattern) -> bool:
     if isinstance(pattern, ast.MatchOr):
         return any(map(is_irrefutable, pattern.patterns))

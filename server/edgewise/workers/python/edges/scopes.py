@@ -40,7 +40,7 @@ class Scope:
             for statement in node.body:
                 scope.find_functions(statement)
         elif isinstance(node, ast.Lambda):
-            if node not in self._module.filters:
+            if node not in self._module.strategy_lambdas:
                 self._lambda(node)
         else:
             self._def(node)

@@ -51,9 +51,7 @@ class Statements:
                 # Both `try` and, where the interpreter has it, `try` with `except*`.
                 return self._try(cast(ast.Try, node), flow)
             case ast.With() | ast.AsyncWith():
-                self._expressions.fields(node, flow)
-                # A context manager may swallow an exception, so what follows is never dead.
-                return self.block(node.body, flow) or flow
+                return self._with(node, flow)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 self._expressions.fields(node, flow)
                 self._scope.define(node)
@@ -159,6 +157,12 @@ class Statements:
         self._ignore_if_excluded(case.body, true, before)
         return self.block(case.body, true), false
 
+    def _with(self, node: ast.With | ast.AsyncWith, flow: Flow) -> Flow:
+        self._expressions.fields(node, flow)
+        completed = self.block(node.body, flow)
+        # Any context manager may swallow an exception, so what follows is never dead.
+        return flow if not completed or any(map(_is_meant_to_swallow, node.items)) else completed
+
     def _try(self, node: ast.Try, flow: Flow) -> Flow:
         start = self._function.marker(flow) if node.handlers else None
         completed = self.block(node.body, flow)
@@ -179,3 +183,10 @@ class Statements:
         caught = self._function.decision("handler", {"caught": excerpt}, start)
         self._ignore_if_excluded(node.body, caught, start)
         return self._arm(node.body, caught, node)
+
+
+def _is_meant_to_swallow(item: ast.withitem) -> bool:
+    match item.context_expr:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return name in ("suppress", "raises", "assertRaises", "assertRaisesRegex")
+    return False
