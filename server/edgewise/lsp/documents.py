@@ -1,0 +1,151 @@
+"""The text of files as the user sees it now, and positions in it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+from pygls.workspace import PositionCodec
+
+from edgewise.digests import source_digest
+from edgewise.errors import UserError
+from edgewise.runtimes.discovery import FoundProperty, find_properties, find_root, read_source
+
+# `str.splitlines` also breaks at form feeds and U+2028, which neither LSP nor Python does.
+LINE_BREAK = re.compile(r"\r\n|\r|\n")
+BOM = "\ufeff"
+
+
+@dataclass(frozen=True)
+class Document:
+    """One version of one file. Our lines and columns count from 1, columns in code points."""
+
+    path: Path
+    text: str
+    codec: PositionCodec
+    version: int | None = None
+
+    @cached_property
+    def source(self) -> str:
+        return self.text.removeprefix(BOM)
+
+    @cached_property
+    def digest(self) -> str:
+        return source_digest(self.text)
+
+    @cached_property
+    def properties(self) -> list[FoundProperty] | None:
+        """None while the text does not parse."""
+        try:
+            return find_properties(self.path, self.source)
+        except SyntaxError:
+            return None
+        except UserError:
+            return []
+
+    @property
+    def parses(self) -> bool:
+        return self.properties is not None
+
+    def property_at(self, line: int) -> FoundProperty | None:
+        return next((p for p in self.properties or [] if p.first_line <= line <= p.last_line), None)
+
+    def property_named(self, name: str) -> FoundProperty | None:
+        return next((p for p in self.properties or [] if name in (p.name, p.selector_name)), None)
+
+    def position(self, line: int, column: int) -> types.Position:
+        before = self._line(line)[: column - 1 + self._hidden(line)]
+        return types.Position(line=line - 1, character=self.codec.client_num_units(before))
+
+    def range(self, line: int, column: int, end_line: int, end_column: int) -> types.Range:
+        return types.Range(
+            start=self.position(line, column), end=self.position(end_line, end_column)
+        )
+
+    def line_range(self, line: int) -> types.Range:
+        """A line without its indentation."""
+        text = self._line(line)[self._hidden(line) :]
+        return self.range(line, len(text) - len(text.lstrip()) + 1, line, len(text) + 1)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return LINE_BREAK.split(self.text)
+
+    def _line(self, line: int) -> str:
+        return self._lines[line - 1] if 0 < line <= len(self._lines) else ""
+
+    def _hidden(self, line: int) -> int:
+        """A byte order mark that the client counts and our columns do not."""
+        return int(line == 1 and self.text.startswith(BOM))
+
+
+def path_of(uri: str) -> Path | None:
+    path = to_fs_path(uri)
+    return Path(path).resolve() if path else None
+
+
+class Documents:
+    """Open buffers laid over the disk, by real path."""
+
+    def __init__(self) -> None:
+        self.codec = PositionCodec()
+        self.folders: list[Path] = []
+        """The workspace's folders as the client spells them, perhaps through symlinks."""
+        self.revision = 0
+        """Grows whenever any text is seen to be new."""
+        self._open: dict[Path, Document] = {}
+        self._uris: dict[Path, str] = {}
+        self._saved: dict[Path, tuple[object, Document]] = {}
+
+    def put(self, uri: str, text: str, version: int) -> None:
+        if path := path_of(uri):
+            before = self.get(path)
+            self._uris[path] = uri
+            self._open[path] = Document(path, text, self.codec, version)
+            self.revision += self._open[path].digest != before.digest
+
+    def close(self, uri: str) -> None:
+        if (path := path_of(uri)) and (before := self._open.pop(path, None)):
+            self.revision += self.saved(path).digest != before.digest
+
+    def get(self, path: Path) -> Document:
+        return self._open.get(path) or self.saved(path)
+
+    def at(self, uri: str) -> Document | None:
+        return self.get(path) if (path := path_of(uri)) else None
+
+    def saved(self, path: Path) -> Document:
+        """The file on disk. One that is gone or cannot be read counts as empty."""
+        try:
+            status = path.stat()
+            stamp: object = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+        except OSError:
+            stamp = None
+        if path not in self._saved or self._saved[path][0] != stamp:
+            try:
+                text = read_source(path)
+            except (OSError, SyntaxError, UnicodeError, UserError):
+                text = ""
+            self._saved[path] = stamp, Document(path, text, self.codec)
+            self.revision += 1
+        return self._saved[path][1]
+
+    def unsaved(self) -> list[Document]:
+        return [d for d in self._open.values() if d.digest != self.saved(d.path).digest]
+
+    def folder_holding(self, path: Path) -> Path | None:
+        folders = (folder.resolve() for folder in self.folders)
+        return next((folder for folder in folders if path.is_relative_to(folder)), None)
+
+    def root_of(self, path: Path) -> Path:
+        return find_root(path, self.folder_holding(path))
+
+    def uri(self, path: Path) -> str:
+        if path in self._uris:
+            return self._uris[path]
+        for folder in self.folders:
+            if path.is_relative_to(real := folder.resolve()):
+                return (folder / path.relative_to(real)).as_uri()
+        return path.as_uri()

@@ -1,0 +1,119 @@
+"""Everything that the server tells or asks the editor unprompted."""
+
+import asyncio
+import contextlib
+import uuid
+from collections.abc import Callable, Coroutine
+from operator import attrgetter
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from edgewise.lsp.text import notice, one_line
+
+REFRESH_INTERVAL = 0.3
+
+
+class Editor:
+    def __init__(self, server: LanguageServer) -> None:
+        self.server = server
+        self._tasks: set[asyncio.Task[object]] = set()
+        self._published: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
+        self._lenses_changed = asyncio.Event()
+
+    def spawn(self, work: Coroutine[None, None, object]) -> None:
+        """Run in the background. The event loop alone would not keep the task alive."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def cancel_tasks(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def supports(self, capability: str) -> bool:
+        # Whole groups of capabilities may be missing.
+        with contextlib.suppress(AttributeError):
+            return bool(attrgetter(capability)(self.server.client_capabilities))
+        return False
+
+    def say(self, text: str, level: types.MessageType = types.MessageType.Info) -> None:
+        self.server.window_show_message(types.ShowMessageParams(type=level, message=notice(text)))
+
+    def log(self, text: str) -> None:
+        params = types.LogMessageParams(type=types.MessageType.Info, message=notice(text))
+        self.server.window_log_message(params)
+
+    async def choose(self, question: str, answers: list[str]) -> str | None:
+        """Raises JsonRpcException where the editor cannot ask."""
+        answer = await self.server.window_show_message_request_async(
+            types.ShowMessageRequestParams(
+                type=types.MessageType.Warning,
+                message=notice(question),
+                actions=[types.MessageActionItem(title=title) for title in answers],
+            )
+        )
+        return answer.title if answer else None
+
+    def publish(self, files: dict[str, tuple[int | None, list[types.Diagnostic]]]) -> None:
+        """Make these, by URI and with its version, the only diagnostics. Sends what differs."""
+        cleared: dict[str, tuple[int | None, list[types.Diagnostic]]]
+        cleared = {uri: (None, []) for uri in self._published}
+        for uri, (version, diagnostics) in (cleared | files).items():
+            if self._published.get(uri) != (version, diagnostics):
+                self.server.text_document_publish_diagnostics(
+                    types.PublishDiagnosticsParams(
+                        uri=uri, version=version, diagnostics=diagnostics
+                    )
+                )
+        self._published = files
+
+    def refresh_lenses(self) -> None:
+        self._lenses_changed.set()
+
+    async def keep_lenses_fresh(self) -> None:
+        while self.supports("workspace.code_lens.refresh_support"):
+            await self._lenses_changed.wait()
+            self._lenses_changed.clear()
+            with contextlib.suppress(JsonRpcException):
+                await self.server.workspace_code_lens_refresh_async(None)
+            await asyncio.sleep(REFRESH_INTERVAL)
+
+
+class ProgressBar:
+    """Shows one search until `end`. It may end before the editor has agreed to show it."""
+
+    def __init__(self, editor: Editor, title: str, on_cancel: Callable[[], None]) -> None:
+        self._bars = editor.server.work_done_progress
+        self._token = str(uuid.uuid4())
+        self._begun = False
+        self._last_words: str | None = None
+        if editor.supports("window.work_done_progress"):
+            editor.spawn(self._begin(title, on_cancel))
+
+    def report(self, text: str, percentage: int) -> None:
+        if self._begun:
+            report = types.WorkDoneProgressReport(
+                message=notice(one_line(text)), percentage=percentage, cancellable=True
+            )
+            self._bars.report(self._token, report)
+
+    def end(self, text: str) -> None:
+        self._last_words = text
+        if self._begun:
+            self._bars.end(self._token, types.WorkDoneProgressEnd(message=notice(one_line(text))))
+
+    async def _begin(self, title: str, on_cancel: Callable[[], None]) -> None:
+        try:
+            await self._bars.create_async(self._token)
+        except JsonRpcException:
+            return
+        self._bars.tokens[self._token].add_done_callback(lambda _: on_cancel())
+        begin = types.WorkDoneProgressBegin(
+            title=notice(title), message="starting", percentage=0, cancellable=True
+        )
+        self._bars.begin(self._token, begin)
+        self._begun = True
+        if self._last_words is not None:
+            self.end(self._last_words)

@@ -1,0 +1,144 @@
+"""The language server: each handler hands one LSP message to the session."""
+
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from edgewise.lsp import commands, views
+from edgewise.lsp.editor import Editor
+from edgewise.lsp.session import Session
+from edgewise.stdio import take_stdio
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # pygls misplaces incremental edits after a form feed or U+2028.
+        super().__init__("edgewise", version("edgewise"), types.TextDocumentSyncKind.Full)
+        self.session = Session(Editor(self))
+        self.exit_code = 1
+
+
+def initialize(ls: Server, params: types.InitializeParams) -> None:
+    ls.session.documents.codec = ls.workspace.position_codec
+    ls.session.configure(params.initialization_options)
+    folders_changed(ls, None)
+
+
+def initialized(ls: Server, params: types.InitializedParams) -> None:
+    ls.session.editor.spawn(ls.session.live())
+    ls.session.editor.spawn(ls.session.editor.keep_lenses_fresh())
+
+
+def shutdown(ls: Server, params: None) -> None:
+    ls.exit_code = 0
+    ls.session.focus = None
+    ls.session.editor.cancel_tasks()
+
+
+def folders_changed(ls: Server, params: object) -> None:
+    uris = [folder.uri for folder in ls.workspace.folders.values()] or [ls.workspace.root_uri]
+    ls.session.documents.folders = [Path(p) for uri in uris if uri and (p := to_fs_path(uri))]
+
+
+def configuration_changed(ls: Server, params: types.DidChangeConfigurationParams) -> None:
+    settings = params.settings.get("edgewise") if isinstance(params.settings, dict) else None
+    if isinstance(settings, dict):
+        # Settings can come from a file in the workspace, which must not grant consent.
+        ls.session.reconfigure({key: value for key, value in settings.items() if key != "trusted"})
+
+
+def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+    item = params.text_document
+    ls.session.documents.put(item.uri, item.text, item.version)
+    ls.session.check_text()
+    if document := ls.session.documents.at(item.uri):
+        ls.session.opened(document)
+
+
+def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+    item = params.text_document
+    ls.session.documents.put(
+        item.uri, ls.workspace.get_text_document(item.uri).source, item.version
+    )
+    ls.session.check_text()
+
+
+def did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
+    ls.session.saved()
+
+
+def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
+    ls.session.documents.close(params.text_document.uri)
+    ls.session.check_text()
+
+
+def focus(ls: Server, params: Any) -> None:
+    ls.session.client_reports_cursor = True
+    ls.session.cursor_moved(params.textDocument.uri, params.position.line + 1)
+
+
+def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
+    document = ls.session.documents.at(params.text_document.uri)
+    return views.lenses(ls.session.marks(document)) if document else []
+
+
+def code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    wanted = params.context.only
+    document = ls.session.documents.at(params.text_document.uri)
+    # Requests for other kinds come from saving a file, not from the cursor.
+    if not document or (wanted and types.CodeActionKind.QuickFix not in wanted):
+        return []
+    _infer_cursor(ls, params.text_document.uri, params.range.start)
+    return views.actions(ls.session.marks(document), params.range)
+
+
+def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    _infer_cursor(ls, params.text_document.uri, params.position)
+    document = ls.session.documents.at(params.text_document.uri)
+    return views.hover(ls.session.marks(document), params.position) if document else None
+
+
+def _infer_cursor(ls: Server, uri: str, position: types.Position) -> None:
+    if not ls.session.client_reports_cursor:
+        ls.session.cursor_moved(uri, position.line + 1)
+
+
+def _command(handler: commands.Handler) -> Callable[..., Awaitable[object]]:
+    async def execute(ls: Server, *arguments: object) -> object:
+        return await commands.execute(ls.session, handler, *arguments[:1])
+
+    return execute
+
+
+HANDLERS: dict[str, Callable[[Server, Any], object]] = {
+    types.INITIALIZE: initialize,
+    types.INITIALIZED: initialized,
+    types.SHUTDOWN: shutdown,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: folders_changed,
+    types.WORKSPACE_DID_CHANGE_CONFIGURATION: configuration_changed,
+    types.TEXT_DOCUMENT_DID_OPEN: did_open,
+    types.TEXT_DOCUMENT_DID_CHANGE: did_change,
+    types.TEXT_DOCUMENT_DID_SAVE: did_save,
+    types.TEXT_DOCUMENT_DID_CLOSE: did_close,
+    types.TEXT_DOCUMENT_CODE_LENS: code_lens,
+    types.TEXT_DOCUMENT_CODE_ACTION: code_action,
+    types.TEXT_DOCUMENT_HOVER: hover,
+    "edgewise/focus": focus,
+}
+
+
+def serve() -> int:
+    """Speak LSP on standard input and output until the editor leaves."""
+    incoming, outgoing = take_stdio()
+    server = Server()
+    for method, handler in HANDLERS.items():
+        server.feature(method)(handler)
+    for verb, command in commands.COMMANDS.items():
+        server.command(f"edgewise.{verb}")(_command(command))
+    server.start_io(incoming, outgoing)
+    return server.exit_code

@@ -1,0 +1,31 @@
+"""The one argument that every command takes."""
+
+from lsprotocol import types
+from pydantic import BaseModel
+
+from edgewise.lsp.options import MarkKind
+from edgewise.lsp.text import one_line
+
+LONGEST_TITLE = 120
+
+
+class Subject(BaseModel, frozen=True):
+    """A property, by its file and name, and something of its campaign. No name means the focus."""
+
+    uri: str | None = None
+    name: str | None = None
+    case: str | None = None
+    witness: str | None = None
+    edge: str | None = None
+    """Text, because JavaScript and Lua would round a large number."""
+    hypothesis: str | None = None
+    function: str | None = None
+    mark: str | None = None
+    kind: MarkKind | None = None
+
+    def command(self, title: str, verb: str, **details: str) -> types.Command:
+        return types.Command(
+            title=one_line(title, LONGEST_TITLE),
+            command=f"edgewise.{verb}",
+            arguments=[self.model_dump(exclude_none=True) | details],
+        )

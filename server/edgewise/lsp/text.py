@@ -1,0 +1,58 @@
+"""Users' text, made to stay text wherever an editor shows it."""
+
+import re
+
+LONGEST_TEXT = 2000
+MARKUP = re.compile(r"[\\`*_\[\]<>&~|#$]")
+# VS Code turns these into links even in plain notifications, where nothing can be escaped.
+LINK_JOINT = re.compile(r"\]\((?=command:|file:|https?:)", re.IGNORECASE)
+
+
+def plain(text: str, limit: int = LONGEST_TEXT) -> str:
+    """Of bounded length, without the control characters and lone surrogates that break clients."""
+    cut = text if len(text) <= limit else text[: limit - 1] + "…"
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in cut)
+
+
+def one_line(text: str, limit: int = LONGEST_TEXT) -> str:
+    return plain(re.sub(r"\s*\n\s*", " ", text.strip()), limit)
+
+
+def notice(text: str) -> str:
+    """For messages and progress."""
+    return LINK_JOINT.sub("] (", plain(text))
+
+
+def escaped(text: str) -> str:
+    return MARKUP.sub(r"\\\g<0>", one_line(text))
+
+
+def code(text: str, limit: int = 300) -> str:
+    text = one_line(text, limit)
+    fence = _fence(text, 1)
+    return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
+
+
+def code_block(text: str) -> str:
+    fence = _fence(text, 3)
+    return f"{fence}text\n{plain(text.rstrip(), 2 * LONGEST_TEXT)}\n{fence}"
+
+
+def sentence(text: str) -> str:
+    """Markdown for a sentence that quotes source in backticks."""
+    parts = text.split("`")
+    if len(parts) % 2 == 0 or "``" in text:
+        return escaped(text)
+    return "".join(
+        code(part) if index % 2 else MARKUP.sub(r"\\\g<0>", plain(part.replace("\n", " ")))
+        for index, part in enumerate(parts)
+    )
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _fence(text: str, shortest: int) -> str:
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    return "`" * max(shortest, longest_run + 1)
