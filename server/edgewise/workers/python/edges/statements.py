@@ -138,8 +138,8 @@ class Statements:
         arms = [self._case(case, way, flow) for case, way in zip(node.cases, probes, strict=False)]
         unmatched = probes[len(node.cases) :]
         if unmatched:
-            anything = nodes.placed(ast.MatchAs(), node.subject)
-            probe = nodes.hit_statement(unmatched[0], node.subject)
+            anything = nodes.placed(ast.MatchAs(), last.pattern)
+            probe = nodes.hit_statement(unmatched[0], last.pattern)
             node.cases.append(ast.match_case(anything, None, [probe]))
             if last.pattern.lineno in self._pragmas.no_branch:
                 self._function.ignore(unmatched, flow)
