@@ -1,15 +1,31 @@
 """Finds inputs that take the other outcome of a traced decision."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any
 
+from edgewise.digests import digest
 from edgewise.runtimes.protocol import Input
 from edgewise.runtimes.traces import Trace
+from edgewise.solver.bisection import crossings, order
+from edgewise.solver.graph import Graph, Query
+from edgewise.solver.local_search import allowance
+from edgewise.solver.points import Budget, Point
+from edgewise.solver.smt.process import Z3Process
+from edgewise.solver.tiers import SEARCH_WORK, Attempt, Outcome, Status
+
+MAX_GRAPHS = 64
+MAX_REMEMBERED = 20_000
+MAX_BOUNDARY_INPUTS = 8
+GRAPH_TERM_WORK = 3
+QUERY_WORK = 30
+
+Assignment = dict[tuple[str, int], Any]
+"""Values by each variable's kind and position, which mean the same in any trace."""
 
 
 @dataclass(frozen=True)
 class Answer:
-    status: Literal["sat", "unsat", "unknown", "unsupported"]
+    status: Status
     """Of the whole query. `unsat` speaks only of inputs that keep this trace's path."""
     candidates: list[Input] = field(default_factory=list)
     """Worth running whatever the status: without `sat` they meet only part of the query."""
@@ -21,19 +37,112 @@ class Answer:
 
 class Solver:
     def __init__(self, seed: int) -> None:
-        raise NotImplementedError
+        self._seed = seed % 2**31
+        self._z3 = Z3Process()
+        self._graphs: dict[int, Graph] = {}
+        self._remembered: dict[str, tuple[Status, str, list[Assignment]]] = {}
+        self._unbilled = 0
 
     def key(self, trace: Trace, index: int) -> str:
         """Equal for two decisions whose flips ask the same thing at the same site."""
-        raise NotImplementedError
+        graph = self._graph(trace)
+        return digest(trace.decisions[index].site, graph.identify(graph.flipped(index)))
 
     def flip(self, trace: Trace, index: int, effort: int = 0, *, seconds: float = 2.0) -> Answer:
         """Inputs that reach the decision and take its other outcome."""
-        raise NotImplementedError
+        graph = self._graph(trace)
+        start, query = Point(graph, Budget(seconds)), graph.flipped(index)
+        term, wanted = query.target
+        cached = False
+        if graph.values[term] is not (not wanted):
+            outcome = Outcome("unsupported", "model")
+        elif (term, not wanted) in query.path.constraints:
+            outcome = Outcome("unsat", "repeated")
+        else:
+            outcome, cached = self._solve(start, query, effort, optimistic=True)
+        return self._answer(start, outcome, cached, self.key(trace, index))
 
     def boundaries(self, trace: Trace, index: int, *, seconds: float = 2.0) -> Answer:
         """Inputs that reach a comparison at, and on either side of, its boundary."""
-        raise NotImplementedError
+        graph = self._graph(trace)
+        start, path = Point(graph, Budget(seconds)), graph.paths[index]
+        key = digest("boundaries", self.key(trace, index))
+        term = trace.decisions[index].term
+        while graph.operators[term] == "not":
+            term = graph.arguments[term][0]
+        sorts = {type(value) for value in start.operands(term)}
+        if graph.operators[term] not in ("eq", "lt", "le") or not sorts <= {int, float}:
+            return self._answer(start, Outcome("unsupported", "boundary"), False, key)
+        left, right = graph.arguments[term]
+        points, statuses = [], set()
+        for offset in (0, -1, 1) if sorts == {int} else (0,):
+            shifted = graph.add("add", right, graph.integer(offset)) if offset else right
+            query = Query((graph.add("eq", left, shifted), True), path)
+            outcome, _ = self._solve(start, query, 0, optimistic=False)
+            points += outcome.points[:1]
+            statuses.add(outcome.status)
+        # Where many inputs give the boundary's value, the outermost ones matter most.
+        if sorts != {int} or graph.operators[left] not in ("var", "const", "add", "sub", "length"):
+            with allowance(start.budget, SEARCH_WORK):
+                for origin in points[:1] or [start]:
+                    support = graph.supports[term]
+                    for pair in crossings(origin, support, lambda p: order(*p.operands(term))):
+                        points += [point for point in pair if point.meets(path.constraints)]
+        status: Status = "sat" if points else "unsat" if statuses == {"unsat"} else "unknown"
+        outcome = Outcome(status, "boundary", points[:MAX_BOUNDARY_INPUTS])
+        return self._answer(start, outcome, False, key)
 
     def close(self) -> None:
-        raise NotImplementedError
+        self._z3.close()
+
+    def _graph(self, trace: Trace) -> Graph:
+        # A graph keeps its trace alive, so the identity cannot be reused while it is here.
+        graph = self._graphs.pop(id(trace), None)
+        if graph is None:
+            graph = Graph(trace)
+            self._unbilled += GRAPH_TERM_WORK * (len(trace.terms) + len(trace.decisions))
+        _keep(self._graphs, id(trace), graph, MAX_GRAPHS)
+        return graph
+
+    def _solve(
+        self, start: Point, query: Query, effort: int, optimistic: bool
+    ) -> tuple[Outcome, bool]:
+        identity = start.graph.identify(query)
+        names = [(domain.kind, domain.variable.position) for domain in start.graph.domains]
+        if identity in self._remembered:
+            status, tier, assignments = self._remembered[identity]
+            points = [_restored(start, names, assignment) for assignment in assignments]
+            points = [point for point in points if point.meets(query.constraints)]
+            if points or status == "unsat":
+                return Outcome(status, tier, points), True
+        outcome = Attempt(start, query, effort, self._z3, self._seed).run(optimistic)
+        if outcome.status in ("sat", "unsat"):
+            involved = start.graph.variables(query.path.support)
+            solutions = outcome.points if outcome.status == "sat" else []
+            assignments = [{names[i]: point.variable(i) for i in involved} for point in solutions]
+            entry = (outcome.status, outcome.tier, assignments)
+            _keep(self._remembered, identity, entry, MAX_REMEMBERED)
+        return outcome, False
+
+    def _answer(self, start: Point, outcome: Outcome, cached: bool, key: str) -> Answer:
+        inputs = dict.fromkeys(point.to_input().choices for point in outcome.points)
+        inputs.pop(start.graph.trace.input.choices, None)
+        candidates = [Input(choices=choices) for choices in inputs]
+        work, self._unbilled = QUERY_WORK + start.budget.work + self._unbilled, 0
+        return Answer(outcome.status, candidates, outcome.tier, cached, work, key)
+
+
+def _restored(start: Point, names: list[tuple[Any, int]], assignment: Assignment) -> Point:
+    changes = {}
+    for index, name in enumerate(names):
+        if name in assignment:
+            value = start.graph.domains[index].nearest(assignment[name])
+            if value is not None:
+                changes[index] = value
+    return Point(start.graph, start.budget, changes)
+
+
+def _keep(cache: dict[Any, Any], key: Any, value: Any, most: int) -> None:
+    cache[key] = value
+    if len(cache) > most:
+        del cache[next(iter(cache))]

@@ -1,0 +1,185 @@
+"""Proposes changes that give a term a wanted value, by working back from it to the variables.
+
+Proposals are guesses: the search evaluates each one.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from edgewise.solver.bisection import crossings, order
+from edgewise.solver.number_inverses import NUMBER_INVERSES
+from edgewise.solver.points import Point
+from edgewise.solver.text_inverses import TEXT_INVERSES, variations
+
+INVERSES = NUMBER_INVERSES | TEXT_INVERSES
+SPECIAL_FLOATS = (math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, 1.7e308, -1.7e308, 5e-324)
+SPELLINGS = ("digits", "fixed", "shortest")
+MAX_DEPTH = 100
+STEP_WORK = 3
+
+
+def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
+    """Ways to give a condition its wanted outcome, the most direct first."""
+    graph = point.graph
+    yield from islice(reach(point, term, wanted), 40)
+    if graph.operators[term] == "eq" and wanted:
+        for pair in crossings(point, graph.supports[term], lambda p: order(*p.operands(term))):
+            yield pair[1]
+    else:
+        for pair in crossings(point, graph.supports[term], lambda p: p.value(term)):
+            yield pair[1]
+    for index in graph.variables(graph.supports[term]):
+        domain = graph.domains[index]
+        guesses: Iterable[Any] = ()
+        if domain.kind == "float":
+            guesses = SPECIAL_FLOATS
+        elif domain.is_text:
+            guesses = variations(point.variable(index))
+        for guess in guesses:
+            yield from _assigned(point, index, guess)
+
+
+def _assigned(point: Point, index: int, wanted: Any) -> Iterator[Point]:
+    value = point.graph.domains[index].nearest(wanted)
+    if value is not None:
+        yield point.assign(index, value)
+
+
+def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Point]:
+    graph = point.graph
+    if not graph.supports[term] or depth > MAX_DEPTH:
+        return
+    point.budget.spend(STEP_WORK)
+    name, arguments = graph.operators[term], graph.arguments[term]
+    if name == "var":
+        yield from _assigned(point, graph.variable_of(term), wanted)
+    elif name == "not":
+        yield from reach(point, arguments[0], not wanted, depth + 1)
+    elif name in ("all", "any") and wanted == (name == "all"):
+        yield from _reach_each(point, [(argument, wanted) for argument in arguments], depth)
+    elif name in ("all", "any"):
+        for argument in arguments:
+            yield from islice(reach(point, argument, wanted, depth + 1), 6)
+    elif None in (operands := point.operands(term)):
+        return
+    elif name == "concat":
+        yield from _reach_parts(point, term, wanted, depth)
+    elif name == "ordinal":
+        if 1 <= wanted <= date.max.toordinal():
+            fields = date.fromordinal(wanted).timetuple()[:3]
+            yield from _reach_each(point, list(zip(arguments, fields, strict=True)), depth)
+    else:
+        for argument, value in _guesses(point, term, wanted, operands):
+            yield from reach(point, argument, value, depth + 1)
+            if name in SPELLINGS:
+                yield from _approach(point, argument, value)
+
+
+def _guesses(point: Point, term: int, wanted: Any, operands: list[Any]) -> list[tuple[int, Any]]:
+    graph = point.graph
+    name = graph.operators[term]
+    guesses = []
+    for place, argument in enumerate(graph.arguments[term]):
+        if not graph.supports[argument]:
+            continue
+        values: list[Any] = []
+        # An inverse raises where no argument can give the wanted value.
+        with suppress(ArithmeticError, ValueError, TypeError, LookupError):
+            if name in ("eq", "lt", "le"):
+                values.extend(_compared(name, wanted, place, operands))
+            elif place < len(inverses := INVERSES.get(name, ())):
+                values.extend(inverses[place](wanted, *operands))
+        point.budget.work += len(values)
+        unique = dict.fromkeys(values)
+        guesses += [(argument, value) for value in unique if value != operands[place]]
+    # Later operands tend to be shallower, and to have fewer earlier decisions resting on them.
+    return guesses[::-1] if name in ("add", "xor") else guesses
+
+
+def _compared(name: str, wanted: bool, place: int, operands: list[Any]) -> Iterator[Any]:
+    """Values for one side of a comparison, at its boundary first."""
+    own, other = operands[place], operands[1 - place]
+    if wanted == (name != "lt"):
+        yield other if isinstance(other, type(own)) else type(own)(other)
+        if name == "eq":
+            return
+    if isinstance(own, str):
+        if name != "eq" and len(other) == 1:
+            yield chr(ord(other) + (-1 if wanted == (place == 0) else 1))
+        yield from variations(other)
+        return
+    for direction in (1, -1) if name == "eq" else (-1 if wanted == (place == 0) else 1,):
+        if isinstance(own, float):
+            yield math.nextafter(other, direction * math.inf)
+            yield float(other + direction)
+        else:
+            yield math.floor(other) + 1 if direction > 0 else math.ceil(other) - 1
+
+
+def _approach(point: Point, term: int, wanted: float) -> Iterator[Point]:
+    support = point.graph.supports[term]
+    if point.graph.operators[term] != "var":
+        for pair in crossings(point, support, lambda p: order(p.value(term), wanted)):
+            yield from reversed(pair)
+
+
+def _reach_each(point: Point, goals: list[tuple[int, Any]], depth: int) -> Iterator[Point]:
+    """Meets the goals one after another, with alternatives for the last that is unmet."""
+    goals = [(term, wanted) for term, wanted in goals if point.value(term) != wanted]
+    if not goals:
+        return
+    for term, wanted in goals[:-1]:
+        if point.value(term) != wanted:
+            proposals = islice(reach(point, term, wanted, depth + 1), 8)
+            point = next((p for p in proposals if p.value(term) == wanted), point)
+    yield from reach(point, *goals[-1], depth + 1)
+    if len(goals) > 1:
+        yield point
+
+
+def _reach_parts(point: Point, term: int, wanted: str, depth: int) -> Iterator[Point]:
+    graph = point.graph
+    parts, pending = [], [term]
+    while pending:
+        part = pending.pop()
+        point.budget.spend(1)
+        if graph.operators[part] == "concat":
+            pending += reversed(graph.arguments[part])
+        else:
+            parts.append(part)
+    texts = [point.value(part) for part in parts]
+    fixed = [not graph.supports[part] for part in parts]
+    for cut in dict.fromkeys(_cuts(wanted, texts, fixed)):
+        yield from _reach_each(point, list(zip(parts, cut, strict=True)), depth)
+
+
+def _cuts(wanted: str, texts: list[str], fixed: list[bool]) -> Iterator[tuple[str, ...]]:
+    """Ways to share a text among the parts of a concatenation, of which some cannot change."""
+    whole, start = "".join(texts), 0
+    for place, text in enumerate(texts):
+        head, tail = whole[:start], whole[start + len(text) :]
+        start += len(text)
+        fits = len(head) + len(tail) <= len(wanted)
+        if not fixed[place] and fits and wanted.startswith(head) and wanted.endswith(tail):
+            yield (*texts[:place], wanted[len(head) : len(wanted) - len(tail)], *texts[place + 1 :])
+    cut, rest = [], wanted
+    for place, text in enumerate(texts):
+        if fixed[place]:
+            size = len(text) if rest.startswith(text) else -1
+        elif place + 1 == len(texts):
+            size = len(rest)
+        elif fixed[place + 1]:
+            following = texts[place + 1]
+            size = len(text) if rest.startswith(following, len(text)) else rest.find(following)
+        else:
+            size = len(text)
+        if size < 0:
+            return
+        cut.append(rest[:size])
+        rest = rest[size:]
+    if not rest:
+        yield tuple(cut)

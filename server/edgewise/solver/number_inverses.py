@@ -1,0 +1,102 @@
+"""Given the number that an operator should yield, what one of its arguments could be."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from typing import Any
+
+from edgewise.solver.operators import MAX_BITS
+
+Inverse = Callable[..., Iterable[Any]]
+"""Takes the wanted result and the current arguments. Its guesses are checked afterwards."""
+
+
+def _factor(wanted: int, other: int) -> Iterator[int]:
+    yield wanted // other
+    if wanted % other:
+        yield wanted // other + 1
+
+
+def _dividend(wanted: int, dividend: int, divisor: int) -> list[int]:
+    return [wanted * divisor + rest for rest in (dividend % divisor, 0, divisor - 1)]
+
+
+def _with_remainder(wanted: Any, dividend: Any, divisor: Any) -> list[Any]:
+    base = dividend - dividend % divisor + wanted
+    return [base, base + divisor, base - divisor, wanted]
+
+
+def _root(wanted: int, _: int, exponent: int) -> list[int]:
+    root = math.isqrt(abs(wanted)) if exponent == 2 else round(abs(wanted) ** (1 / exponent))
+    return [root, -root, root + 1, -root - 1]
+
+
+def _power_of_two(exponent: int) -> int:
+    return 1 << min(exponent, MAX_BITS)
+
+
+def _with_bit_length(wanted: int, _: int) -> list[int]:
+    top = _power_of_two(wanted)
+    return [top >> 1, top - 1, -(top >> 1)]
+
+
+def _rounded(wanted: int, _: float) -> list[float]:
+    return [float(wanted), *(wanted + offset for offset in (0.5, -0.5, 0.4999, -0.4999))]
+
+
+def _with_field(name: str) -> Inverse:
+    def ordinals(wanted: int, ordinal: int) -> Iterator[int]:
+        today = date.fromordinal(ordinal)
+        if name == "year":
+            yield date(wanted, 1, 1).toordinal()
+            yield date(wanted, 12, 31).toordinal()
+        yield today.replace(**{name: wanted}).toordinal()
+
+    return ordinals
+
+
+_SUM: tuple[Inverse, ...] = (lambda w, a, b: [w - b], lambda w, a, b: [w - a])
+_DIFFERENCE: tuple[Inverse, ...] = (lambda w, a, b: [w + b], lambda w, a, b: [a - w])
+_NEGATION: tuple[Inverse, ...] = (lambda w, a: [-w],)
+_MAGNITUDE: tuple[Inverse, ...] = (lambda w, a: [w, -w],)
+
+NUMBER_INVERSES: dict[str, tuple[Inverse, ...]] = {
+    "add": _SUM,
+    "sub": _DIFFERENCE,
+    "mul": (lambda w, a, b: _factor(w, b), lambda w, a, b: _factor(w, a)),
+    "floordiv": (_dividend, lambda w, a, b: [a // w]),
+    "mod": (_with_remainder, lambda w, a, b: [a - w]),
+    "pow": (_root,),
+    "neg": _NEGATION,
+    "abs": _MAGNITUDE,
+    "and": (lambda w, a, b: [a & ~b | w], lambda w, a, b: [b & ~a | w]),
+    "or": (lambda w, a, b: [w & ~b, w], lambda w, a, b: [w & ~a, w]),
+    "xor": (lambda w, a, b: [w ^ b], lambda w, a, b: [w ^ a]),
+    "shl": (lambda w, a, b: [w >> b], lambda w, a, b: [w.bit_length() - a.bit_length()]),
+    "shr": (lambda w, a, b: _dividend(w, a, _power_of_two(b)),),
+    "bit_length": (_with_bit_length,),
+    "bit_count": (lambda w, a: [_power_of_two(w) - 1],),
+    "fadd": _SUM,
+    "fsub": _DIFFERENCE,
+    "fmul": (lambda w, a, b: [w / b], lambda w, a, b: [w / a]),
+    "fdiv": (lambda w, a, b: [w * b], lambda w, a, b: [a / w]),
+    "ffloordiv": (lambda w, a, b: [w * b, (w + 0.5) * b],),
+    "fmod": (_with_remainder,),
+    "fpow": (lambda w, a, b: [math.pow(w, 1 / b)], lambda w, a, b: [math.log(w, a)]),
+    "fneg": _NEGATION,
+    "fabs": _MAGNITUDE,
+    "sqrt": (lambda w, a: [w * w],),
+    "round_to": (lambda w, a, places: [w],),
+    "to_float": (lambda w, a: [math.floor(w), math.ceil(w)],),
+    "ratio": (lambda w, a, b: [math.floor(w * b), math.ceil(w * b)], lambda w, a, b: [int(a / w)]),
+    "trunc": (_rounded,),
+    "floor": (_rounded,),
+    "ceil": (_rounded,),
+    "round": (_rounded,),
+    "year": (_with_field("year"),),
+    "month": (_with_field("month"),),
+    "day": (_with_field("day"),),
+    "ite": (lambda w, condition, a, b: [not condition], lambda w, *_: [w], lambda w, *_: [w]),
+    "lookup": (lambda w, key, table: [k for k, value in table.items() if value == w],),
+}
+"""For each operator, an inverse for each of its leading arguments."""

@@ -1,0 +1,130 @@
+"""Integers as signed bit vectors wide enough not to overflow, and floats as binary64."""
+
+import struct
+from typing import Any
+
+from edgewise.solver.points import Point
+from edgewise.solver.smt.script import Inexpressible, Scalar, Script
+
+MAX_WIDTH = 192
+UNBOUNDED_BITS = 64
+CODE_POINT_BITS = 21
+
+TEMPLATES = {
+    "eq": ("b", "(= {} {})"),
+    "lt": ("b", "(bvslt {} {})"),
+    "le": ("b", "(bvsle {} {})"),
+    "add": ("i", "(bvadd {} {})"),
+    "sub": ("i", "(bvsub {} {})"),
+    "mul": ("i", "(bvmul {} {})"),
+    "neg": ("i", "(bvneg {})"),
+    "mod": ("i", "(bvsmod {} {})"),
+    "floordiv": ("i", "(bvsdiv (bvsub {0} (bvsmod {0} {1})) {1})"),
+    "and": ("i", "(bvand {} {})"),
+    "or": ("i", "(bvor {} {})"),
+    "xor": ("i", "(bvxor {} {})"),
+    "shl": ("i", "(bvshl {} {})"),
+    "shr": ("i", "(bvashr {} {})"),
+    "feq": ("b", "(fp.eq {} {})"),
+    "flt": ("b", "(fp.lt {} {})"),
+    "fle": ("b", "(fp.leq {} {})"),
+    "is_nan": ("b", "(fp.isNaN {})"),
+    "is_infinite": ("b", "(fp.isInfinite {})"),
+    "fadd": ("f", "(fp.add RNE {} {})"),
+    "fsub": ("f", "(fp.sub RNE {} {})"),
+    "fmul": ("f", "(fp.mul RNE {} {})"),
+    "fdiv": ("f", "(fp.div RNE {} {})"),
+    "sqrt": ("f", "(fp.sqrt RNE {})"),
+    "fneg": ("f", "(fp.neg {})"),
+    "fabs": ("f", "(fp.abs {})"),
+    "to_float": ("f", "((_ to_fp 11 53) RNE {})"),
+}
+ROUNDING_MODES = {"trunc": "RTZ", "floor": "RTN", "ceil": "RTP", "round": "RNE"}
+
+
+class Bits:
+    def __init__(self, point: Point, cone: list[int]) -> None:
+        needed = max(_magnitudes(point, cone).values(), default=0) + 2
+        self.width = min(max(needed, CODE_POINT_BITS + 2), MAX_WIDTH)
+        self.wraps = needed > MAX_WIDTH
+        self.sorts = {"b": "Bool", "i": f"(_ BitVec {self.width})", "f": "(_ FloatingPoint 11 53)"}
+        has_floats = any(isinstance(point.value(term), float) for term in cone)
+        self.logic = "QF_FPBV" if has_floats else "QF_BV"
+
+    def literal(self, value: float) -> str:
+        if isinstance(value, float):
+            return f"((_ to_fp 11 53) #x{struct.pack('>d', value).hex()})"
+        if value.bit_length() >= self.width:
+            raise Inexpressible("a huge integer")
+        return f"(_ bv{value % (1 << self.width)} {self.width})"
+
+    def build(self, script: Script, name: str, arguments: list[Scalar]) -> Scalar:
+        first, last = arguments[0], arguments[-1]
+        if self.wraps:
+            script.exact = False
+        if name in ("mod", "floordiv") and isinstance(last, int) and last > 0 == last & (last - 1):
+            if name == "mod":
+                return script("and", first, last - 1)
+            return script("shr", first, last.bit_length() - 1)
+        if name == "shl" and isinstance(last, str):
+            script.narrow(script.between(last, 0, UNBOUNDED_BITS))
+        if name in TEMPLATES:
+            return script.bind(*TEMPLATES[name], *arguments)
+        if name in ROUNDING_MODES:
+            script.narrow(script("lt", script("fabs", first), 2.0 ** min(self.width - 2, 63)))
+            return script.bind(
+                "i", f"((_ fp.to_sbv {self.width}) {ROUNDING_MODES[name]} {{}})", first
+            )
+        if name == "abs":
+            return script("ite", script("lt", first, 0), script("neg", first), first)
+        if name == "bit_count":
+            magnitude, total = script("abs", first), 0
+            for place in range(self.width - 1):
+                total = script("add", total, script("and", script("shr", magnitude, place), 1))
+            return total
+        raise Inexpressible(name)
+
+
+def integer_range(low: int | None, high: int | None) -> tuple[int, int]:
+    """The part of an integer's domain that bit vectors search."""
+    reach = 1 << UNBOUNDED_BITS
+    centre = max(0, low or 0) + min(0, high or 0)
+    low = centre - reach if low is None else max(low, centre - reach)
+    return low, centre + reach if high is None else min(high, centre + reach)
+
+
+def _magnitudes(point: Point, cone: list[int]) -> dict[int, int]:
+    """For each integer term, a bound on the bits of its magnitude."""
+    graph = point.graph
+    bits: dict[int, int] = {}
+    for term in cone:
+        value: Any = point.value(term)
+        if type(value) is not int:
+            continue
+        name, arguments = graph.operators[term], graph.arguments[term]
+        sizes = [bits.get(argument, 0) for argument in arguments]
+        constants = [
+            graph.values[argument] for argument in arguments if not graph.supports[argument]
+        ]
+        if not graph.supports[term]:
+            size = value.bit_length()
+        elif name == "var":
+            domain = graph.domains[graph.variable_of(term)]
+            size = max(end.bit_length() for end in integer_range(domain.low, domain.high))
+        elif name == "and" and constants and constants[0] >= 0:
+            size = constants[0].bit_length()
+        elif name in ("add", "sub", "and", "or", "xor", "neg", "abs", "ite", "floordiv", "shr"):
+            size = max(sizes) + (name in ("add", "sub"))
+        elif name == "mod":
+            size = sizes[1]
+        elif name == "mul":
+            size = sum(sizes)
+        elif name in ("shl", "pow"):
+            count = UNBOUNDED_BITS if graph.supports[arguments[1]] else graph.values[arguments[1]]
+            size = sizes[0] + count if name == "shl" else sizes[0] * count
+        elif name in ("code", "length", "find", "find_last", "count", "bit_length", "bit_count"):
+            size = CODE_POINT_BITS
+        else:
+            size = max(UNBOUNDED_BITS, value.bit_length() + 4)
+        bits[term] = size
+    return bits

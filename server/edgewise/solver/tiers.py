@@ -1,0 +1,144 @@
+"""Answers one query with the cheapest method that can."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from edgewise.solver.graph import Constraint, Query
+from edgewise.solver.local_search import allowance, search
+from edgewise.solver.points import Exhausted, Point
+from edgewise.solver.smt.encoding import Encoding
+from edgewise.solver.smt.process import Z3Process
+from edgewise.solver.smt.script import Inexpressible
+
+Status = Literal["sat", "unsat", "unknown", "unsupported"]
+
+INTEGER_SEARCH_WORK = 600
+"""Small, because z3 settles most integer queries in about a millisecond."""
+SEARCH_WORK = 6_000
+TIDYING_WORK = 4_000
+Z3_RESOURCES = 400_000
+RESOURCES_PER_WORK = 4
+Z3_CALL_WORK = 1_500
+EFFORT_FACTOR = 5
+MAX_EFFORT = 4
+TEXT_SOLUTIONS = 3
+"""Texts that meet a query in different ways tend to go different ways after it."""
+
+
+@dataclass
+class Outcome:
+    status: Status
+    tier: str
+    points: list[Point] = field(default_factory=list)
+
+
+class Attempt:
+    def __init__(self, start: Point, query: Query, effort: int, z3: Z3Process, seed: int) -> None:
+        self.start, self.query, self.effort, self.z3, self.seed = start, query, effort, z3, seed
+        self.scale: int = EFFORT_FACTOR ** min(effort, MAX_EFFORT)
+        self.near: list[Point] = []
+        """Points that may meet the target but leave the path."""
+        graph = start.graph
+        cone = graph.cone(term for term, _ in query.constraints)
+        start.budget.work += len(cone)
+        symbolic = [term for term in cone if graph.supports[term]]
+        sorts = {type(graph.values[term]) for term in symbolic}
+        self.has_floats, self.has_text = float in sorts, str in sorts
+        self.needs_bits = any(self._mixes_bits(term) for term in symbolic)
+
+    def _mixes_bits(self, term: int) -> bool:
+        graph = self.start.graph
+        name, arguments = graph.operators[term], graph.arguments[term]
+        if name in ("and", "or"):
+            return all(graph.supports[argument] for argument in arguments)
+        if name in ("shl", "shr"):
+            return bool(graph.supports[arguments[1]])
+        return name in ("xor", "bit_count")
+
+    def run(self, optimistic: bool) -> Outcome:
+        outcome = Outcome("unknown", "timeout")
+        with suppress(Exhausted):
+            outcome = self._solve()
+            if (
+                outcome.status != "sat"
+                and optimistic
+                and not self.near
+                and self.query.path.constraints
+            ):
+                self._ask_z3(self.start, [self.query.target], self.needs_bits)
+        if outcome.status != "sat" and optimistic:
+            outcome.points = [point for point in self.near if point.meets([self.query.target])][-2:]
+        return outcome
+
+    def _solve(self) -> Outcome:
+        work = SEARCH_WORK if self.has_floats or self.has_text else INTEGER_SEARCH_WORK
+        found = search(
+            self.start, self.query, work * self.scale, TEXT_SOLUTIONS if self.has_text else 1
+        )
+        if found.solutions:
+            return Outcome("sat", "local", found.solutions)
+        starts = [self.start]
+        if found.near:
+            self.near.append(found.near)
+            if self.has_text and self._shape(found.near) != self._shape(self.start):
+                starts.insert(0, found.near)
+        theories = [self.needs_bits]
+        if self.effort and (self.has_floats or self.needs_bits):
+            theories.append(not self.needs_bits)
+        outcome = Outcome("unknown", "local")
+        for bits in theories:
+            for start in starts:
+                outcome = self._ask_z3(start, self.query.constraints, bits)
+                if outcome.status in ("sat", "unsat"):
+                    return outcome
+        if work == INTEGER_SEARCH_WORK:
+            found = search(self.start, self.query, SEARCH_WORK * self.scale)
+            if found.solutions:
+                return Outcome("sat", "local", found.solutions)
+        return outcome
+
+    def _shape(self, point: Point) -> list[int]:
+        values = map(point.value, point.graph.cone(term for term, _ in self.query.constraints))
+        return [len(value) for value in values if isinstance(value, str)]
+
+    def _ask_z3(self, start: Point, constraints: Sequence[Constraint], bits: bool) -> Outcome:
+        tier = "z3 bits" if bits else "z3 arithmetic"
+        try:
+            encoding = Encoding(start, constraints, bits)
+            request = encoding.request()
+        except Inexpressible:
+            return Outcome("unsupported", tier)
+        if encoding.script.contradictory:
+            return Outcome("unsat" if encoding.script.exact else "unknown", tier)
+        limit = Z3_RESOURCES * self.scale
+        verdict = self.z3.ask({**request, "limit": limit, "seed": self.seed}, start.budget.seconds)
+        resources = limit if verdict.status == "timeout" else verdict.resources
+        start.budget.spend(Z3_CALL_WORK + resources // RESOURCES_PER_WORK)
+        if verdict.status == "error":
+            return Outcome("unsupported", tier)
+        if verdict.status != "sat":
+            proven = verdict.status == "unsat" and encoding.script.exact
+            return Outcome("unsat" if proven else "unknown", tier)
+        point = encoding.decode(verdict.values)
+        if point.meets(self.query.constraints):
+            return Outcome("sat", tier, [self._tidy(start, point)])
+        self.near.append(point)
+        if self.has_floats and (found := search(point, self.query, SEARCH_WORK)).solutions:
+            # A solution over the reals is often a few ULPs from one over floats.
+            return Outcome("sat", tier, found.solutions)
+        return Outcome("unknown", tier)
+
+    def _tidy(self, start: Point, point: Point) -> Point:
+        """Undoes the changes that the query does not need."""
+        with allowance(point.budget, TIDYING_WORK):
+            for index, value in list(point.changes.items()):
+                old = start.variable(index)
+                for place in range(len(old)) if isinstance(old, str) else (None,):
+                    now = point.variable(index)
+                    undone = old if place is None else now[:place] + old[place] + now[place + 1 :]
+                    if value != old and undone != now:
+                        trial = point.assign(index, undone)
+                        point = trial if trial.meets(self.query.constraints) else point
+        return point

@@ -1,0 +1,244 @@
+"""Models of lists, tuples, sets, dicts and ranges.
+
+Containers are the real ones and simply hold shadows. What needs a model is a shadow used as a
+key, and the length of a container that was drawn or split.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from enum import EnumMeta
+from typing import Any
+
+from edgewise.workers.python.tracing import texts
+from edgewise.workers.python.tracing.recording import Opaque, Recording, Term
+from edgewise.workers.python.tracing.shadows import (
+    FUNCTIONS,
+    METHODS,
+    SCALARS,
+    any_live,
+    attempt,
+    decide,
+    eager,
+    is_live,
+    model_function,
+    operand,
+    plain,
+    real_type,
+    require,
+    run,
+    shadow,
+    suggest,
+    term,
+)
+
+MAX_TABLE = 512
+MAX_SCANNED = 16
+"""A larger container is not searched for shadows when the key itself is plain."""
+MAX_SUGGESTED = 40
+KEYED = (dict, set, frozenset, list, tuple, type(FUNCTIONS.keys()))
+
+
+def length_of(container: Any) -> Term | None:
+    """None unless the container's length is known to depend on the input."""
+    known = Recording.active and Recording.active.recall("length", container)
+    return known[1]() if known and known[0] == len(container) else None
+
+
+def _comparable(key: Any, members: Collection[Any]) -> list[Any]:
+    if len(members) > MAX_TABLE:
+        raise Opaque
+    sort: Any = real_type(key) if isinstance(key, str | bytes) else (int, float)
+    return [member for member in members if issubclass(type(member), sort)]
+
+
+def _membership(key: Any, members: Collection[Any]) -> Term | None:
+    options = _comparable(key, members)
+    suggest(key, *options[:MAX_SUGGESTED])
+    terms = list(map(operand, options))
+    if not terms or operand(key) in terms or plain(key) != plain(key):
+        return None
+    return term("member", key, term("set", *terms))
+
+
+def _concerns_input(key: Any, members: Collection[Any]) -> bool:
+    if real_type(key) not in SCALARS or Recording.active is None:
+        return False
+    return is_live(key) or (len(members) <= MAX_SCANNED and any_live(members))
+
+
+def _quietly(function: Callable[..., Any], *arguments: Any) -> Any:
+    """The model's one decision replaces those of the comparisons that the container makes."""
+    if Recording.active is None:
+        return function(*arguments)
+    with Recording.active.paused():
+        return function(*arguments)
+
+
+def _decide_member(found: bool, key: Any, members: Collection[Any]) -> None:
+    if (condition := _membership(key, members)) is not None:
+        decide(condition, found, "in")
+
+
+def _decide_in_range(found: bool, key: Any, span: range) -> None:
+    if span:
+        low, high = sorted((span[0], span[-1]))
+        tests = [term("le", low, key), term("le", key, high)]
+        if abs(span.step) > 1:
+            tests.append(term("eq", term("mod", key, abs(span.step)), low % abs(span.step)))
+        decide(term("all", *tests), found, "in")
+
+
+def contains(container: Any, key: Any) -> bool:
+    kind = real_type(container)
+    if kind in (str, bytes):
+        return bool(METHODS[kind, "__contains__"](container, key))
+    if kind is range:
+        found = plain(key) in container
+        if is_live(key) and isinstance(key, int):
+            attempt("in", _decide_in_range, None, found, key, container)
+        return found
+    if kind in KEYED and _concerns_input(key, container):
+        found = _quietly(lambda: key in container or plain(key) in container)
+        attempt("in", _decide_member, None, found, key, container)
+        return bool(found)
+    return key in container
+
+
+def _check_key(container: Any, key: Any) -> None:
+    if type(container) is dict:
+        if (condition := _membership(key, container)) is not None:
+            require(condition, _quietly(container.__contains__, key), "key")
+    elif isinstance(key, int):
+        size = length_of(container)
+        texts.check_index(len(container) if size is None else size, len(container), key)
+
+
+def _looked_up(result: Any, container: Any, key: Any) -> Any:
+    if len(container) > MAX_TABLE:
+        raise Opaque
+    if type(container) is dict:
+        keys = _comparable(key, container)
+        values = _quietly(lambda: [container[each] for each in keys])
+        if any(each is key for each in keys):
+            return result
+    else:
+        first = 0 if plain(key) >= 0 else -len(container)
+        keys, values = list(range(first, first + len(container))), list(container)
+    kind = real_type(result)
+    if kind in SCALARS and kind is not bool and all(real_type(value) is kind for value in values):
+        table = term("table", *(part for pair in zip(keys, values, strict=True) for part in pair))
+        return shadow(plain(result), term("lookup", key, table))
+    match = next(each for each in keys if plain(each) == plain(key))
+    decide(term("eq", key, match), True, "key")
+    return result
+
+
+class Subscripted:
+    """Stands in for a built-in container while it is subscripted."""
+
+    __slots__ = ("container",)
+
+    def __init__(self, container: Any) -> None:
+        self.container = container
+
+    def __getitem__(self, key: Any) -> Any:
+        container = self.container
+        if type(container) in (str, bytes):
+            if type(key) is slice and any_live((key.start, key.stop)):
+                result = container[key]
+                return attempt("slice", texts.item, result, result, container, key)
+            if not is_live(key):
+                return container[key]
+        if type(container) is dict:
+            modelled = _concerns_input(key, container)
+        else:
+            modelled = is_live(key) or (type(key) is int and length_of(container) is not None)
+            if type(key) is slice and any_live((key.start, key.stop)):
+                attempt("slice", _decide_bounds, None, key)
+        if not modelled:
+            return container[key]
+        attempt("subscript", _check_key, None, container, key)
+        result = _quietly(container.__getitem__, key)
+        if type(container) is not dict and not is_live(key):
+            return result
+        return attempt("subscript", _looked_up, result, result, container, key)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if type(self.container) is list and is_live(key):
+            attempt("subscript", _check_key, None, self.container, key)
+        self.container[key] = value
+
+    def __delitem__(self, key: Any) -> None:
+        if is_live(key):
+            attempt("subscript", _check_key, None, self.container, key)
+        del self.container[key]
+
+
+def _decide_bounds(key: slice) -> None:
+    for bound in filter(is_live, (key.start, key.stop)):
+        decide(term("eq", bound, plain(bound)), True, "slice bound", binding=False)
+
+
+@eager
+def _get(table: Any, /, *arguments: Any) -> Any:
+    if type(table) is not dict or len(arguments) not in (1, 2):
+        return dict.get(table, *arguments)
+    key = arguments[0]
+    if not _concerns_input(key, table) or not contains(table, key):
+        return table.get(*arguments)
+    result = _quietly(table.get, key)
+    return attempt("dict.get", _looked_up, result, result, table, key)
+
+
+@eager
+def _len(*arguments: Any) -> Any:
+    result = len(*arguments)
+    return attempt("len", _shadow_length, result, result, arguments[0])
+
+
+def _shadow_length(result: int, sized: Any) -> Any:
+    size = texts.length(sized) if is_live(sized) else length_of(sized)
+    return result if size is None else shadow(result, size)
+
+
+def _keeping_length(real: Callable[..., Any]) -> Callable[..., Any]:
+    def copy(*arguments: Any, **keywords: Any) -> Any:
+        result = real(*arguments, **keywords)
+        recording = Recording.active
+        # The empty tuple is one shared object, so nothing can be noted of it.
+        if recording and result and (known := recording.recall("length", arguments[0])):
+            recording.note("length", result, known)
+        return result
+
+    return eager(copy)
+
+
+def _range(result: range, *arguments: Any) -> range:
+    start, stop = (0, arguments[0]) if len(arguments) == 1 else arguments[:2]
+    low, high = (start, stop) if result.step > 0 else (stop, start)
+    decide(term("lt", low, high), bool(result), "range")
+    span = plain(high) - plain(low)
+    if span > 0:
+        decide(term("le", term("sub", high, low), span), True, "longer range", binding=False)
+    return result
+
+
+def enumeration(kind: EnumMeta, value: Any) -> Any:
+    """Looking up an enum's member by its value."""
+    members: Any = kind.__members__.values()
+    table = {m.value: m for m in members if type(m.value) in SCALARS}
+    attempt(kind.__name__, _check_key, None, table, value)
+    result: Any = kind(plain(value))
+    return attempt(kind.__name__, _looked_up, result, result, table, value)
+
+
+def note_length(container: Any, size: Callable[[], Term]) -> None:
+    run().note("length", container, (len(container), size))
+
+
+METHODS[dict, "get"] = _get
+FUNCTIONS[len] = _len
+for _copier in (list, tuple, sorted):
+    FUNCTIONS[_copier] = _keeping_length(_copier)
+model_function(range, _range)

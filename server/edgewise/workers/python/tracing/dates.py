@@ -1,0 +1,242 @@
+"""Models of dates, datetimes and durations: their fields are shadows of integers."""
+
+from __future__ import annotations
+
+import calendar
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from edgewise.workers.python.tracing.formatting import joined
+from edgewise.workers.python.tracing.operations import (
+    COMPARISONS,
+    MODELS,
+    compare,
+    define_operators,
+    operate,
+)
+from edgewise.workers.python.tracing.recording import Opaque, Term
+from edgewise.workers.python.tracing.shadows import (
+    any_live,
+    clothe,
+    define_shadow_class,
+    is_live,
+    meaning,
+    model_function,
+    model_method,
+    plain,
+    real_type,
+    require,
+    shadow,
+    term,
+    within,
+)
+
+SECOND = 10**6
+DAY = 86400 * SECOND
+CALENDAR = {"year": (1, 9999), "month": (1, 12), "day": (1, 31)}
+CLOCK = {"hour": (0, 23), "minute": (0, 59), "second": (0, 59), "microsecond": (0, SECOND - 1)}
+CLOCK_UNITS = {"hour": 3600 * SECOND, "minute": 60 * SECOND, "second": SECOND, "microsecond": 1}
+DURATION_UNITS = {
+    "days": DAY,
+    "seconds": SECOND,
+    "microseconds": 1,
+    "milliseconds": 1000,
+    "minutes": 60 * SECOND,
+    "hours": 3600 * SECOND,
+    "weeks": 7 * DAY,
+}
+FIELDS: dict[type, tuple[str, ...]] = {
+    date: (*CALENDAR,),
+    datetime: (*CALENDAR, *CLOCK),
+    timedelta: ("days", "seconds", "microseconds"),
+}
+
+
+def field(value: Any, name: str) -> Any:
+    known = meaning(value) if is_live(value) else {}
+    return known[name] if name in known else getattr(plain(value), name)
+
+
+def with_fields(value: Any, fields: dict[str, Any]) -> Any:
+    if not any_live(fields.values()):
+        return value
+    extra = {"tzinfo": value.tzinfo, "fold": value.fold} if type(value) is datetime else {}
+    return clothe(value, fields, *(getattr(value, name) for name in FIELDS[type(value)]), **extra)
+
+
+def _weighted(values: dict[str, Any], units: dict[str, int]) -> Any:
+    total = 0
+    for name, value in values.items():
+        total = operate("add", value if units[name] == 1 else value * units[name], total)
+    return total
+
+
+def ordinal(value: Any) -> Any:
+    if is_live(value) and "ordinal" in meaning(value):
+        return meaning(value)["ordinal"]
+    number = term("ordinal", *(field(value, name) for name in CALENDAR))
+    return shadow(plain(value).toordinal(), number)
+
+
+def _clock(value: Any) -> Any:
+    return _weighted({name: field(value, name) for name in CLOCK}, CLOCK_UNITS)
+
+
+def magnitude(value: Any) -> Any:
+    """What values of this type are ordered by: days for a date, otherwise microseconds."""
+    if real_type(value) is timedelta:
+        if is_live(value) and "total" in meaning(value):
+            return meaning(value)["total"]
+        return _weighted({name: field(value, name) for name in FIELDS[timedelta]}, DURATION_UNITS)
+    if real_type(value) is datetime:
+        return ordinal(value) * DAY + _clock(value)
+    return ordinal(value)
+
+
+def _duration(result: timedelta, total: Any) -> Any:
+    if plain(total) != magnitude(result):
+        raise Opaque
+    parts = total // DAY, total % DAY // SECOND, total % SECOND
+    return with_fields(result, dict(zip(FIELDS[timedelta], parts, strict=True), total=total))
+
+
+def _on_day(result: Any, number: Any) -> dict[str, Any]:
+    fields = {name: shadow(getattr(result, name), term(name, number)) for name in CALENDAR}
+    return {**fields, "ordinal": number}
+
+
+def _shifted(result: Any, start: Any, delta: Any, sign: int) -> Any:
+    days = ordinal(start) + sign * field(delta, "days")
+    if real_type(start) is date:
+        return with_fields(result, _on_day(result, days))
+    rest = field(delta, "seconds") * SECOND + field(delta, "microseconds")
+    if not is_live(rest) and not rest:
+        clock = {name: field(start, name) for name in CLOCK}
+        return with_fields(result, _on_day(result, days) | clock)
+    time = _clock(start) + sign * rest
+    clock = {name: time // CLOCK_UNITS[name] % (CLOCK[name][1] + 1) for name in CLOCK}
+    return with_fields(result, _on_day(result, days + time // DAY) | clock)
+
+
+def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
+    kinds = real_type(left), real_type(right)
+    if kinds[0] is kinds[1]:
+        if kinds[0] is datetime and left.tzinfo is not right.tzinfo:
+            raise Opaque
+        a, b = magnitude(left), magnitude(right)
+        if name in COMPARISONS:
+            return compare(name, result, a, b)
+        value = operate(name, a, b)
+        if name == "divmod":
+            return value[0], _duration(result[1], value[1])
+        if type(result) is not timedelta:
+            return value
+        return _duration(result, value * DAY if kinds[0] is date else value)
+    if name in COMPARISONS:
+        return result
+    if set(kinds) == {timedelta, int} and name in ("mul", "floordiv"):
+        a, b = (magnitude(side) if isinstance(side, timedelta) else side for side in (left, right))
+        return _duration(result, operate(name, a, b))
+    start, delta = (right, left) if kinds[0] is timedelta else (left, right)
+    if name not in ("add", "sub") or real_type(start) not in (date, datetime):
+        raise Opaque
+    return _shifted(result, start, delta, 1 if name == "add" else -1)
+
+
+def day_exists(fields: dict[str, Any]) -> Term:
+    return term("le", fields["day"], term("month_length", fields["year"], fields["month"]))
+
+
+def _check_fields(fields: dict[str, Any]) -> None:
+    for name, (low, high) in (CALENDAR | CLOCK).items():
+        value = fields.get(name, low)
+        require(within(value, low, high), fits := low <= plain(value) <= high, name)
+        if not fits:
+            return
+    year, month, day = (plain(fields[name]) for name in CALENDAR)
+    require(day_exists(fields), day <= calendar.monthrange(year, month)[1], "day of the month")
+
+
+def _named(names: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
+    given = dict(zip(names, arguments, strict=False)) | keywords
+    return {name: value for name, value in given.items() if name in names}
+
+
+def _replaced(value: Any, /, *arguments: Any, **keywords: Any) -> dict[str, Any]:
+    names = FIELDS[real_type(value)]
+    return {name: field(value, name) for name in names} | _named(names, arguments, keywords)
+
+
+def _check_replace(value: Any, /, *arguments: Any, **keywords: Any) -> None:
+    changed = _named(FIELDS[real_type(value)], arguments, keywords)
+    if changed.keys() & CALENDAR or any_live(changed.values()):
+        _check_fields(_replaced(value, *arguments, **keywords))
+
+
+def _new_duration(result: timedelta, /, *arguments: Any, **keywords: Any) -> Any:
+    given = _named(DURATION_UNITS, arguments, keywords)
+    if any(real_type(value) is not int for value in given.values()):
+        raise Opaque
+    if set(given) == {"days"}:
+        return with_fields(result, given)
+    return _duration(result, _weighted(given, DURATION_UNITS))
+
+
+def _date_part(result: date, value: Any) -> Any:
+    return with_fields(result, {k: v for k, v in meaning(value).items() if k not in CLOCK})
+
+
+def _iso_text(result: str, value: Any, sep: str = "T") -> Any:
+    layout = [("", "year", "04"), ("-", "month", "02"), ("-", "day", "02")]
+    if real_type(value) is datetime:
+        layout += [(sep, "hour", "02"), (":", "minute", "02"), (":", "second", "02")]
+        if field(value, "microsecond"):
+            layout.append((".", "microsecond", "06"))
+    text = joined(
+        *(p for mark, name, form in layout for p in (mark, format(field(value, name), form)))
+    )
+    if plain(text) != result:
+        raise Opaque
+    return text
+
+
+def _field_property(name: str) -> property:
+    return property(lambda self: field(self, name))
+
+
+def _define_moment(base: Any) -> None:
+    def fields_of(*arguments: Any, **keywords: Any) -> dict[str, Any]:
+        return _named(FIELDS[base], arguments, keywords)
+
+    def built(fields: Callable[..., dict[str, Any]]) -> Callable[..., Any]:
+        return lambda result, /, *args, **keywords: with_fields(result, fields(*args, **keywords))
+
+    model_function(base, built(fields_of), lambda *a, **k: _check_fields(fields_of(*a, **k)))
+    model_function(base.fromordinal, lambda result, n: with_fields(result, _on_day(result, n)))
+    model_method(base, "replace", built(_replaced), _check_replace)
+    model_method(base, "toordinal", lambda result, value: ordinal(value))
+    model_method(base, "weekday", lambda result, value: (ordinal(value) + 6) % 7)
+    model_method(base, "isoweekday", lambda result, value: (ordinal(value) + 6) % 7 + 1)
+    model_method(base, "isoformat", _iso_text)
+
+
+def _define() -> None:
+    for base, names in FIELDS.items():
+        cls = define_shadow_class(base)
+        define_operators(cls, base)
+        MODELS[base] = (_binary, None)
+        for name in names:
+            setattr(cls, name, _field_property(name))
+    _define_moment(date)
+    _define_moment(datetime)
+    model_method(datetime, "date", _date_part)
+    model_function(timedelta, _new_duration)
+    model_method(timedelta, "total_seconds", lambda result, value: magnitude(value) / SECOND)
+    model_method(timedelta, "__bool__", lambda result, value: bool(magnitude(value)))
+    model_method(timedelta, "__neg__", lambda result, value: _duration(result, -magnitude(value)))
+    model_method(timedelta, "__abs__", lambda result, v: _duration(result, abs(magnitude(v))))
+    model_method(timedelta, "__pos__", lambda result, value: value)
+
+
+_define()

@@ -1,0 +1,365 @@
+"""Models of str and bytes. To the solver, bytes are a text of code points below 256."""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from edgewise.workers.python.tracing.numbers import same, unary
+from edgewise.workers.python.tracing.operations import (
+    COMPARISONS,
+    MODELS,
+    compare,
+    define_operators,
+)
+from edgewise.workers.python.tracing.recording import Opaque, Term
+from edgewise.workers.python.tracing.shadows import (
+    METHODS,
+    Model,
+    any_live,
+    attempt,
+    decide,
+    define_shadow_class,
+    eager,
+    is_live,
+    model_method,
+    operand,
+    plain,
+    require,
+    run,
+    shadow,
+    suggest,
+    term,
+    within,
+)
+
+ASCII_SPACE = " \t\n\r\x0b\x0c"
+SPACE = (
+    ASCII_SPACE
+    + "\x1c\x1d\x1e\x1f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+    + "".join(map(chr, range(0x2000, 0x200B)))
+)
+UNICODE_CLASSES = "digit decimal numeric alpha alnum space upper lower printable"
+BYTE_CLASSES = {"digit": "09", "alpha": "azAZ", "alnum": "az09AZ", "space": "  \t\r"}
+ENCODABLE = {"ascii": "\x00\x7f", "iso8859-1": "\x00\xff", "utf-8": "\x00\ud7ff\ue000\U0010ffff"}
+MAX_PIECES = 40
+
+
+def length(text: Any) -> Any:
+    return term("length", text) if is_live(text) or type(text) is Term else len(text)
+
+
+def cut(text: Any, start: Any = None, stop: Any = None) -> Term:
+    if start is None and stop is None:
+        return operand(text)
+    return term(
+        "slice", text, 0 if start is None else start, length(text) if stop is None else stop
+    )
+
+
+def concatenation(result: Any, pieces: Iterable[Any]) -> Any:
+    kept = [piece for piece in pieces if type(piece) is Term or is_live(piece) or len(piece)]
+    return shadow(result, operand(kept[0]) if len(kept) == 1 else term("concat", *kept))
+
+
+def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
+    if name in COMPARISONS:
+        return compare(name, result, left, right)
+    if name == "add":
+        return concatenation(result, (left, right))
+    if name != "mul":
+        raise Opaque
+    text, count = (right, left) if isinstance(left, int) else (left, right)
+    return shadow(result, term("repeat", text, count))
+
+
+def check_index(size: Any, actual_size: int, index: Any) -> None:
+    if is_live(index):
+        fits = within(index, term("neg", size), term("sub", size, 1))
+    else:
+        fits = term("lt", max(plain(index), ~plain(index)), size)
+    require(fits, -actual_size <= plain(index) < actual_size, "index")
+
+
+def _check_item(text: Any, key: Any) -> None:
+    if isinstance(key, int):
+        check_index(length(text), len(text), key)
+
+
+def item(result: Any, text: Any, key: Any) -> Any:
+    if type(key) is slice:
+        if plain(key.step) in (None, 1):
+            return shadow(result, cut(text, key.start, key.stop))
+        if (key.start, key.stop, plain(key.step)) == (None, None, -1):
+            return shadow(result, term("reverse", text))
+        places = range(*key.indices(len(text)))
+        return concatenation(result, [cut(text, place, place + 1) for place in places])
+    stop: Any = plain(key) + 1 or None
+    if is_live(key):
+        stop = term("ite", term("eq", key, -1), length(text), term("add", key, 1))
+    char = cut(text, key, stop)
+    return shadow(result, term("code", char) if type(result) is int else char)
+
+
+def _items(text: Any, places: range) -> Iterator[Any]:
+    value = plain(text)
+    for place in places:
+        char = value[place]
+        yield attempt("iter", item, char, char, text, place) if is_live(text) else char
+    if is_live(text):
+        attempt("iter", _decide_length, None, text)
+
+
+def _decide_length(text: Any) -> None:
+    decide(term("le", length(text), len(text)), True, "length", binding=False)
+
+
+def _iterate(text: Any) -> Iterator[Any]:
+    return _items(text, range(len(text))) if is_live(text) else iter(plain(text))
+
+
+def is_empty(text: Any) -> bool:
+    empty = not len(text)
+    if is_live(text):
+        attempt("bool", lambda: decide(term("eq", length(text), 0), empty, "is empty"), None)
+    return empty
+
+
+def _needle(text: Any, part: Any) -> Any:
+    if isinstance(text, bytes) and isinstance(part, int):
+        return term("char", part)
+    suggest(part)
+    return part
+
+
+def contains(result: bool, text: Any, part: Any) -> bool:
+    return decide(term("contains", text, _needle(text, part)), result, "in")
+
+
+def _has_end(operator: str) -> Model:
+    def model(result: bool, text: Any, ends: Any, start: Any = None, stop: Any = None) -> bool:
+        options = ends if type(ends) is tuple else (ends,)
+        suggest(*options)
+        tests = [term(operator, cut(text, start, stop), end) for end in options]
+        return decide(tests[0] if len(tests) == 1 else term("any", *tests), result, operator)
+
+    return model
+
+
+def _find(result: int, text: Any, part: Any, start: Any = 0, stop: Any = None) -> Any:
+    start = 0 if start is None else start
+    return shadow(result, term("find", cut(text, None, stop), _needle(text, part), start))
+
+
+def _find_last(result: int, text: Any, part: Any) -> Any:
+    return shadow(result, term("find_last", text, _needle(text, part)))
+
+
+def _check_present(text: Any, part: Any, start: Any = None, stop: Any = None) -> None:
+    present = plain(part) in plain(text)[start:stop]
+    require(term("contains", cut(text, start, stop), _needle(text, part)), present, "index")
+
+
+def _count(result: int, text: Any, part: Any, start: Any = None, stop: Any = None) -> Any:
+    return shadow(result, term("count", cut(text, start, stop), _needle(text, part)))
+
+
+def _offer(text: Any, part: Any, what: str) -> None:
+    """A call that treats a part specially branches on it, though no edge shows that."""
+    suggest(part)
+    decide(term("contains", text, part), plain(part) in plain(text), what, binding=False)
+
+
+def _replace(result: Any, text: Any, old: Any, new: Any) -> Any:
+    _offer(text, old, "replace")
+    return shadow(result, term("replace", text, old, new))
+
+
+def _strip(*operators: str) -> Model:
+    def model(result: Any, text: Any, chars: Any = None) -> Any:
+        suggest(chars)
+        if chars is None:
+            chars = SPACE if isinstance(text, str) else ASCII_SPACE
+        for operator in operators:
+            text = term(operator, text, chars)
+        return shadow(result, text)
+
+    return model
+
+
+def _remove_prefix(result: Any, text: Any, head: Any) -> Any:
+    found = _has_end("starts_with")(plain(text).startswith(head), text, head)
+    return shadow(result, cut(text, length(head))) if found else text
+
+
+def _remove_suffix(result: Any, text: Any, tail: Any) -> Any:
+    found = _has_end("ends_with")(plain(text).endswith(tail), text, tail)
+    return shadow(result, cut(text, 0, term("sub", length(text), length(tail)))) if found else text
+
+
+def _partition(last: bool) -> Model:
+    def model(result: tuple[Any, Any, Any], text: Any, separator: Any) -> Any:
+        if not contains(bool(result[1]), text, separator):
+            return (*result[:2], text) if last else (text, *result[1:])
+        place = term("find_last", text, separator) if last else term("find", text, separator, 0)
+        after = cut(text, term("add", place, length(separator)))
+        return shadow(result[0], cut(text, 0, place)), result[1], shadow(result[2], after)
+
+    return model
+
+
+def pieces_in_place(pieces: list[Any], text: Any) -> list[Any]:
+    """Pieces of a text, in order, as cuts at the places where they stand now."""
+    value, start, found = plain(text), 0, []
+    for piece in pieces[:MAX_PIECES]:
+        start = value.index(piece, start)
+        stop = start + len(piece)
+        found.append(shadow(piece, cut(text, start or None, stop if stop < len(value) else None)))
+        start = stop
+    return found + pieces[MAX_PIECES:]
+
+
+def _split(result: list[Any], text: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
+    value, most = plain(text), plain(maxsplit)
+    if sep is None:
+        sep = " " if isinstance(value, str) else b" "
+        if value.split(sep, most) != result:
+            return pieces_in_place(result, text)
+    suggest(sep)
+    separators = term("count", text, sep)
+    if most < 0 or len(result) <= most:
+        decide(term("le", separators, len(result) - 1), True, "more pieces", binding=False)
+    decide(term("le", len(result) - 1, separators), True, "fewer pieces", binding=False)
+    closed, start, pieces = term("concat", text, sep), operand(0), list(result)
+    for place, piece in enumerate(result[:MAX_PIECES]):
+        stop = length(text) if place == most else term("find", closed, sep, start)
+        pieces[place] = shadow(piece, term("slice", text, start, stop))
+        start = term("add", stop, length(sep))
+    if most >= 0:
+        separators = term("ite", term("lt", separators, most), separators, most)
+    run().note("length", pieces, (len(pieces), lambda: term("add", separators, 1)))
+    return pieces
+
+
+def _split_from_end(result: list[Any], text: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
+    if sep is not None and plain(maxsplit) == 1:
+        head, found, tail = _partition(True)(plain(text).rpartition(sep), text, sep)
+        return [head, tail] if found else [tail]
+    if plain(text).split(sep, maxsplit) == result and plain(maxsplit) < 0:
+        return _split(result, text, sep)
+    return pieces_in_place(result, text)
+
+
+def _split_lines(result: list[Any], text: Any, keepends: bool = False) -> Any:
+    _offer(text, "\n" if isinstance(text, str) else b"\n", "splitlines")
+    return pieces_in_place(result, text)
+
+
+def _pad(operator: str) -> Model:
+    return lambda result, text, width, fill=" ": shadow(result, term(operator, text, width, fill))
+
+
+def _is_class(name: str) -> Model:
+    def model(result: bool, text: Any) -> bool:
+        if isinstance(text, str):
+            return decide(term("is_class", text, name), result, f"is{name}")
+        members = term("within", text, BYTE_CLASSES[name])
+        return decide(term("all", term("lt", 0, length(text)), members), result, f"is{name}")
+
+    return model
+
+
+def check_encode(text: Any, encoding: str = "utf-8", errors: str = "strict") -> None:
+    codec = codecs.lookup(encoding).name
+    if (
+        errors == "strict"
+        and codec in ENCODABLE
+        and (isinstance(text, str) or codec != "iso8859-1")
+    ):
+        utf8_bytes = isinstance(text, bytes) and codec == "utf-8"
+        fits = term("is_utf8", text) if utf8_bytes else term("within", text, ENCODABLE[codec])
+        require(fits, _recodes(plain(text), codec), codec)
+
+
+def _recodes(value: Any, codec: str) -> bool:
+    try:
+        value.encode(codec) if isinstance(value, str) else value.decode(codec)
+    except UnicodeError:
+        return False
+    return True
+
+
+def encode(result: Any, text: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
+    codec = codecs.lookup(encoding).name
+    if codec not in ENCODABLE or not _recodes(plain(text), codec):
+        raise Opaque
+    if codec != "utf-8":
+        return shadow(result, operand(text))
+    return shadow(result, term("encode_utf8" if isinstance(text, str) else "decode_utf8", text))
+
+
+def _join(separator: Any, pieces: Any, /) -> Any:
+    if hasattr(type(pieces), "__iter__"):
+        pieces = list(pieces)
+    result = plain(separator).join(pieces)
+    if type(pieces) is not list or not pieces or not any_live((separator, *pieces)):
+        return result
+    spaced = [part for piece in pieces for part in (separator, piece)][1:]
+    return attempt("join", concatenation, result, result, spaced)
+
+
+def _define(base: type) -> None:
+    cls: Any = define_shadow_class(base)
+    define_operators(cls, base)
+    MODELS[base] = (_binary, None)
+    cls.__iter__ = _iterate
+    cls.__reversed__ = lambda text: _items(text, range(len(text))[::-1])
+    cls.__bool__ = lambda text: not is_empty(text)
+    cls.join = METHODS[base, "join"] = eager(_join)
+    suffix = "" if base is str else "_ascii"
+    models: dict[str, Model] = {
+        "__contains__": contains,
+        "startswith": _has_end("starts_with"),
+        "endswith": _has_end("ends_with"),
+        "find": _find,
+        "rfind": _find_last,
+        "count": _count,
+        "replace": _replace,
+        "lower": unary("lower" + suffix),
+        "upper": unary("upper" + suffix),
+        "strip": _strip("strip_start", "strip_end"),
+        "lstrip": _strip("strip_start"),
+        "rstrip": _strip("strip_end"),
+        "removeprefix": _remove_prefix,
+        "removesuffix": _remove_suffix,
+        "partition": _partition(last=False),
+        "rpartition": _partition(last=True),
+        "split": _split,
+        "rsplit": _split_from_end,
+        "splitlines": _split_lines,
+        "rjust": _pad("pad_start"),
+        "ljust": _pad("pad_end"),
+        "zfill": lambda result, text, width: shadow(result, term("pad_zeros", text, width)),
+        "isascii": lambda result, text: decide(term("within", text, "\x00\x7f"), result, "isascii"),
+    }
+    for name in UNICODE_CLASSES.split() if base is str else BYTE_CLASSES:
+        models[f"is{name}"] = _is_class(name)
+    for name, model in models.items():
+        model_method(base, name, model)
+    model_method(base, "__getitem__", item, _check_item)
+    model_method(base, "index", _find, _check_present)
+    model_method(base, "rindex", _find_last, _check_present)
+    model_method(base, "encode" if base is str else "decode", encode, check_encode)
+
+
+def _casefold(result: str, text: Any) -> Any:
+    if result != plain(text).lower():
+        raise Opaque
+    return shadow(result, term("lower", text))
+
+
+_define(str)
+_define(bytes)
+model_method(str, "__str__", same)
+model_method(str, "casefold", _casefold)
