@@ -1,33 +1,172 @@
 """The queue of hypothesis work: rounds of observation, and a challenge for each hypothesis."""
 
-from collections.abc import Iterable
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from edgewise.campaign.challenge_rounds import Observer
 from edgewise.campaign.report import Hypothesis
 from edgewise.campaign.targets import Advance, Target
+from edgewise.errors import UserError
+from edgewise.inference.ledger import Ledger
+from edgewise.inference.messages import Watch
+from edgewise.inference.records import Record
+from edgewise.runtimes.protocol import Input
+
+if TYPE_CHECKING:
+    from edgewise.campaign.bench import Bench
+
+OBSERVATION_SHARE = 0.11
+"""Of a campaign's work, for observation and inference together."""
+_OBSERVATION_KEY = "hypothesis:observe"
+_OBSERVATION_PRIORITY = 50.0
+_CHALLENGE_WORK = 12_000
+_GOALS_FLIPPED = 3
+_SEEDS_PLANTED = 2
 
 
 class ChallengeQueue:
-    def __init__(self, bench: Any) -> None:
+    def __init__(self, bench: Bench) -> None:
         self._bench = bench
+        self._ledger = Ledger()
+        self._observer = Observer(bench, self._ledger)
+        self._observation = Target(
+            _OBSERVATION_KEY,
+            "hypothesis",
+            "observation",
+            "observe values and infer formulas",
+            "the property's assertions",
+            _OBSERVATION_PRIORITY,
+            "every hypothesis and its support come from it",
+        )
+        self._challenges: dict[str, tuple[Target, Record]] = {}
+        self._open: list[Target] = []
+        self._shown: list[Record] = []
+        self._traced: set[tuple[str, str]] = set()
+        self._planted: set[str] = set()
 
     def targets(self) -> Iterable[Target]:
-        return []
+        bench, observer = self._bench, self._observer
+        wanted = observer.needs_survey or (bench.policy.observed and bool(self._ledger.sites))
+        affordable = observer.work <= OBSERVATION_SHARE * bench.work
+        return [self._observation, *self._open] if wanted and affordable else self._open
 
     def advance(self, target: Target) -> Advance:
-        raise KeyError(target.key)
+        try:
+            if target is not self._observation:
+                return self._challenge(*self._challenges[target.key])
+            observer = self._observer
+            return Advance(observer.survey() if observer.needs_survey else observer.round())
+        finally:
+            self._refresh()
 
     def hypotheses(self) -> list[Hypothesis]:
-        return []
+        refuted = [record for record in self._ledger.records.values() if record.witness]
+        return [record.as_hypothesis() for record in (*self._shown, *refuted)]
 
     def candidates(self) -> dict[str, list[dict[str, object]]]:
-        return {}
+        return self._ledger.candidates()
 
     def notes(self) -> list[str]:
-        return []
+        return self._ledger.notes()
 
     def target_key(self, hypothesis_id: str) -> str:
         return f"hypothesis:{hypothesis_id}"
 
     def watch_for(self, hypothesis_id: str) -> Any:
-        raise KeyError(hypothesis_id)
+        if hypothesis_id not in self._ledger.records:
+            raise UserError(f"This campaign has no hypothesis {hypothesis_id}.")
+        return self._observer.refuting_watch(self._ledger.records[hypothesis_id])
+
+    def _refresh(self) -> None:
+        shown = self._ledger.shown()
+        if shown != self._shown:
+            self._shown = shown
+            self._bench.changed()
+        live = shown if self._bench.policy.observed else self._ledger.active()
+        self._open = [self._target(record) for record in live]
+
+    def _target(self, record: Record) -> Target:
+        key = self.target_key(record.id)
+        if key not in self._challenges:
+            span = record.point.span
+            label = f"break {record.text} at {span.path}:{span.line}"
+            origin = f"{record.candidate.rows} observations at the {record.point.kind}"
+            self._challenges[key] = Target(key, "hypothesis", "challenge", label, origin), record
+        target = self._challenges[key][0]
+        doubt = 1 - record.confidence
+        target.priority = round(record.rank / 8 * (1 + min(1.0, 20 * doubt)), 3)
+        target.reason = (
+            f"it ranks {record.rank:.1f} and has held on {record.random_support} random inputs"
+        )
+        return target
+
+    def _challenge(self, target: Target, record: Record) -> Advance:
+        """The solver takes every other turn, for as long as it has a new path to try."""
+        record.challenges += 1
+        with self._bench.phase("challenge"):
+            start = self._untraced(record) if record.challenges % 2 else None
+            advance = self._solve(record, start) if start else self._mutate(record)
+        if record.fate:
+            target.state = "reached"
+            advance.result = f"{advance.result}: {record.fate}"
+        return advance
+
+    def _untraced(self, record: Record) -> Input | None:
+        if record.representable is False and record.challenges > 3:
+            return None
+        starts = (*record.seeds, *self._reaching(record))
+        return next((each for each in starts if (record.id, each.id) not in self._traced), None)
+
+    def _reaching(self, record: Record) -> list[Input]:
+        runs = self._bench.corpus.values()
+        return [r.input for r in runs if record.subject.id in r.probes and r.input.example is None]
+
+    def _solve(self, record: Record, start: Input) -> Advance:
+        bench = self._bench
+        self._traced.add((record.id, start.id))
+        watch = Watch(purpose="solve", points=self._ledger.watched_points([record]))
+        trace = bench.trace(start, watch.model_dump(mode="json"))
+        decisions = trace.decisions if trace else []
+        goals = [index for index, each in enumerate(decisions) if each.kind == "goal"]
+        if trace is None or not goals:
+            if start in record.seeds:
+                record.representable = bool(record.representable)
+            return self._mutate(record)
+        record.representable = True
+        advance = Advance("")
+        statuses = []
+        # The last calls have the most behind them; the first have the fewest constraints.
+        for index in dict.fromkeys([*goals[: _GOALS_FLIPPED - 1], goals[-1]]):
+            answer = bench.flip(trace, index)
+            statuses.append(answer.status)
+            if answer.cached:
+                advance.reused += 1
+            elif answer.query:
+                advance.queries.append(answer.query)
+            if answer.candidates:
+                self._observer.settle(
+                    bench.replay(answer.candidates, "solver", self._watch(record))
+                )
+            if record.fate:
+                break
+        advance.result = f"the solver answered {', '.join(statuses)}"
+        return advance
+
+    def _mutate(self, record: Record) -> Advance:
+        bench = self._bench
+        if record.id not in self._planted and record.seeds:
+            # Only the worker's own seeds can be mutated, and a rare context may have none.
+            self._planted.add(record.id)
+            bench.replay(record.seeds[:_SEEDS_PLANTED], "replay", keep=True)
+        seeds = [*record.seeds, *self._reaching(record)[-2 * len(record.seeds) - 4 :]]
+        batch = bench.search("focused", _CHALLENGE_WORK, seeds, self._watch(record))
+        self._observer.settle(batch)
+        hint = f"mutations of inputs that reach `{record.subject.name}`"
+        return Advance(f"{sum(batch.statuses.values())} mutations tried", hint=hint)
+
+    def _watch(self, record: Record) -> Any:
+        """Its neighbours are checked too, since the function is being followed anyway."""
+        active = self._ledger.active()
+        return self._observer.watch(other for other in active if other.subject is record.subject)

@@ -1,0 +1,175 @@
+"""From the formulas that fit a point's rows to the few that are news."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from edgewise.inference.formulas import Tree, num, var, variables
+from edgewise.inference.guards import MIN_ROWS, guards
+from edgewise.inference.implication import Prover
+from edgewise.inference.messages import Point, Premise, Source, Subject
+from edgewise.inference.scene import Scene, unchanged
+from edgewise.inference.table import Table
+from edgewise.inference.templates import Fit, fits
+
+MAX_FOR_POINT = 3
+MIN_SCORE = 3.8
+_MAX_QUERIED = 10
+_POINT_WEIGHTS = {"exit": 1.0, "assertion": 0.9, "entry": 0.7}
+_GUARD_WEIGHT, _PATH_WEIGHT, _LOCAL_WEIGHT = 0.7, 0.95, 0.65
+_CELL_WORK = 1.5
+_IMPLIED: dict[Source, str] = {
+    "check": "restates the check",
+    "precondition": "implied by a precondition",
+    "domain": "implied by the domain",
+    "hypothesis": "implied by a stronger hypothesis",
+    "source": "restates the source",
+}
+
+
+@dataclass
+class Candidate:
+    formula: Tree
+    guard: Tree | None
+    family: str
+    score: float
+    rows: int
+    """How many rows it was fitted to."""
+    dropped: str | None = None
+
+
+@dataclass
+class Evidence:
+    """What there is to infer from at one point."""
+
+    subject: Subject
+    point: Point
+    table: Table
+    all_exits: Table | None = None
+    """For one of several returns: the rows of all of them."""
+    only_return: Point | None = None
+    """For all exits: the one return that every row came from, if there is one."""
+    has_paths: bool = False
+    """It stands for several returns, which have points of their own."""
+
+
+class Selector:
+    def __init__(self) -> None:
+        self._prover = Prover()
+        self._work = 0
+
+    @property
+    def work(self) -> int:
+        return self._work + self._prover.work
+
+    def select(
+        self, evidence: Evidence, traits: Sequence[str], fallen: set[tuple[Tree, Tree | None]]
+    ) -> list[Candidate]:
+        """Every formula that fits, best first. Those not dropped are to be checked."""
+        if len(evidence.table) < MIN_ROWS:
+            return []
+        names = unchanged(evidence.point, evidence.table)
+        candidates = list(self._candidates(evidence, traits, names))
+        candidates.sort(key=lambda each: (-each.score, repr((each.formula, each.guard))))
+        kept: list[Candidate] = []
+        queried = 0
+        for candidate in candidates:
+            if candidate.dropped:
+                continue
+            if (candidate.formula, candidate.guard) in fallen:
+                candidate.dropped = "broken earlier"
+            elif candidate.score < MIN_SCORE:
+                candidate.dropped = "of too little interest"
+            elif len(kept) == MAX_FOR_POINT or queried == _MAX_QUERIED:
+                candidate.dropped = "outranked"
+            elif any(other.formula == candidate.formula for other in kept):
+                candidate.dropped = "already stated under another guard"
+            else:
+                queried += 1
+                candidate.dropped = self._old_news(candidate, kept, evidence, names)
+                if not candidate.dropped:
+                    kept.append(candidate)
+        return candidates
+
+    def _candidates(
+        self, evidence: Evidence, traits: Sequence[str], names: dict[str, str]
+    ) -> Iterator[Candidate]:
+        point, table = evidence.point, evidence.table
+        scene = Scene(point, table, names)
+        splits = [] if evidence.has_paths else guards(evidence.subject, point, scene, names)
+        for guard in (None, *splits):
+            part = Scene(point, table.where(guard), names) if guard else scene
+            self._work += 60 + int(_CELL_WORK * len(part.table) * len(point.variables))
+            for fit in fits(part, evidence.subject.constants, traits):
+                score = _score(fit, guard, evidence, part)
+                dropped = _misfit(fit, guard, evidence, scene)
+                yield Candidate(fit.formula, guard, fit.family, score, len(part.table), dropped)
+
+    def _old_news(
+        self, candidate: Candidate, kept: list[Candidate], evidence: Evidence, names: dict[str, str]
+    ) -> str | None:
+        point = evidence.point
+        known = point.premises + (evidence.only_return.premises if evidence.only_return else [])
+        known += [Premise("source", ("eq", var(old), var(now))) for old, now in names.items()]
+        if candidate.guard:
+            known.append(Premise("source", candidate.guard))
+        stronger = [other for other in kept if other.guard in (None, candidate.guard)]
+        known += [Premise("hypothesis", other.formula) for other in stronger]
+        whole = not any(c.kind == "float" for row in evidence.table.rows for c in row.values())
+        for context in point.contexts:
+            if source := self._prover.implied_by(candidate.formula, known + context, whole):
+                return _IMPLIED[source]
+        return None
+
+
+def blind_candidates(point: Point) -> list[Candidate]:
+    """The control: the first templates over the first variables, whatever their values."""
+    if point.kind != "exit" or point.lines:
+        return []
+    results = [var(each.text) for each in point.variables if each.role == "result"][:1]
+    inputs = [var(each.text) for each in point.variables if each.role == "input"][:2]
+    formulas: list[Tree] = [("ge", result, num(0)) for result in results]
+    for result in results:
+        for given in inputs:
+            formulas += [("eq", ("len", result), ("len", given))]
+            formulas += [(relation, result, given) for relation in ("ge", "le")]
+    return [Candidate(formula, None, "blind", MIN_SCORE, 0) for formula in formulas]
+
+
+def _score(fit: Fit, guard: Tree | None, evidence: Evidence, scene: Scene) -> float:
+    point = evidence.point
+    score = fit.interest * _POINT_WEIGHTS[point.kind]
+    if guard:
+        score *= _GUARD_WEIGHT
+    if evidence.all_exits:
+        score *= _PATH_WEIGHT
+    if point.kind == "exit":
+        used = set(variables(fit.formula))
+        score *= _LOCAL_WEIGHT ** sum(
+            column.role == "local" and column.variable.text in used for column in scene.columns
+        )
+    return round(score, 3)
+
+
+def _misfit(fit: Fit, guard: Tree | None, evidence: Evidence, scene: Scene) -> str | None:
+    """Why the rows around it show a formula to be no news."""
+    formula, table = fit.formula, evidence.table
+    if guard:
+        if table.where(guard, False).share(formula) > 0.5:
+            return "its guard explains nothing"
+    elif evidence.all_exits and evidence.all_exits.share(formula) == 1:
+        return "holds at every exit"
+    if fit.family in ("null", "type"):
+        variable = next(each for each in evidence.point.variables if var(each.text) == formula[1])
+        nullable = any(
+            row[variable.text].kind == "null" for row in table.rows if variable.text in row
+        )
+        mixed = any(len({cell.type for cell in column.cells}) > 1 for column in scene.inputs)
+        if formula[0] == "not-null":
+            in_doubt = variable.nullable or (guard and nullable)
+        elif formula[0] == "type":
+            in_doubt = not variable.typed and (mixed or guard) and not nullable
+        else:
+            in_doubt = guard
+        if not in_doubt:
+            return "never in doubt"
+    return None

@@ -1,0 +1,198 @@
+"""The shapes that a hypothesis can take, and when the rows justify one.
+
+A formula that merely fits is not enough. A bound must be reached and must come from the source,
+an order must be tight, and a trait must be one that the inputs lack: the rest are accidents.
+"""
+
+import itertools
+import operator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from edgewise.inference.formulas import Tree, num, plus, times
+from edgewise.inference.scene import Column, Scene, Term
+
+MIN_VARIETY = 4
+"""Distinct values that a fact must span, or it may be an artefact of a few."""
+MAX_FACTOR, MAX_OFFSET, MAX_SLACK = 1000, 10**6, 4
+_MODULI = (8, 4, 2)
+_NATURAL_LIMITS = (0, 1, 9, 127, 255, 2**16 - 1, 2**32 - 1)
+
+
+@dataclass(frozen=True)
+class Fit:
+    formula: Tree
+    family: str
+    interest: float
+    """How much a fact of this shape tends to tell a reader, up to 10."""
+
+
+def fits(scene: Scene, constants: Sequence[int], traits: Sequence[str]) -> Iterator[Fit]:
+    for column in scene.columns:
+        if column.is_subject:
+            yield from _kinds(column, scene)
+            yield from _traits(column, scene, traits)
+            yield from _copies(column, scene)
+    for term in scene.terms:
+        if term.column.is_subject:
+            yield from _lengths(term) if term.is_length else _bounds(term, scene, constants)
+    varied = [term for term in scene.terms if term.variety >= MIN_VARIETY]
+    for first, second in itertools.combinations(varied, 2):
+        subject, other = (first, second) if first.column.is_subject else (second, first)
+        if subject.column.is_subject:
+            yield from list(_affine(subject, other)) or _orders(subject, other)
+    for subject in varied:
+        if subject.column.is_subject:
+            others = [term for term in scene.terms if term is not subject and term.variety > 2]
+            yield from _sums(subject, others)
+
+
+def _kinds(column: Column, scene: Scene) -> Iterator[Fit]:
+    if column.role == "input":
+        return
+    if column.kinds == {"null"}:
+        yield Fit(("null", column.tree), "null", 5.5)
+    elif "null" not in column.kinds:
+        yield Fit(("not-null", column.tree), "null", 5.5)
+        types = {cell.type for cell in column.cells}
+        if len(types) == 1 and None not in column.contents and column.variety >= MIN_VARIETY:
+            yield Fit(("type", column.tree, ("name", types.pop())), "type", 5.2)
+
+
+def _traits(column: Column, scene: Scene, traits: Sequence[str]) -> Iterator[Fit]:
+    if None in column.contents or len({cell.type for cell in column.cells}) > 1:
+        return
+    for trait in traits:
+        outcomes = [cell.traits.get(trait) for cell in column.cells]
+        if False in outcomes:
+            continue
+        for source in scene.inputs:
+            mended = {
+                cell.content
+                for cell, given in zip(column.cells, source.cells, strict=True)
+                if trait in cell.traits and given.traits.get(trait) is False
+            }
+            if len(mended) >= MIN_VARIETY:
+                yield Fit((trait, column.tree), "trait", 7)
+                return
+
+
+def _copies(column: Column, scene: Scene) -> Iterator[Fit]:
+    if column.kinds == {"sized"} and None not in column.contents and column.variety >= MIN_VARIETY:
+        for source in scene.inputs:
+            if source is not column and source.contents == column.contents:
+                yield Fit(("eq", column.tree, source.tree), "equality", 8.5)
+
+
+def _lengths(term: Term) -> Iterator[Fit]:
+    if term.column.variety < 2 * MIN_VARIETY:
+        return
+    if term.variety == 1:
+        if term.column.cells[0].type != "tuple":
+            yield Fit(("eq", term.tree, num(term.values[0])), "length", 6.5)
+    elif term.variety > MIN_VARIETY:
+        for modulus in _MODULI:
+            if all(value % modulus == 0 for value in term.values):
+                yield Fit(("eq", ("mod", term.tree, num(modulus)), num(0)), "length", 6)
+                return
+
+
+def _bounds(term: Term, scene: Scene, constants: Sequence[int]) -> Iterator[Fit]:
+    values = term.values
+    if term.variety < 3 or any(value != value for value in values):
+        return
+    least, most = min(values), max(values)
+    low = _limit(term, least, [-1, 0, 1, *constants], -1)
+    ceilings = [*_NATURAL_LIMITS, *constants, *(c - 1 for c in constants if term.is_whole)]
+    high = _limit(term, most, ceilings, 1)
+    if high is not None and low is None and least >= 0:
+        low = 0
+    if low is not None and high is not None:
+        yield Fit(("between", num(low), term.tree, num(high)), "scalar", 6.5)
+    elif term.variety >= MIN_VARIETY:
+        given = [t for t in scene.terms if t.column.role == "input" and t is not term]
+        numbers = [t for t in given if not t.is_length]
+        # A sign is news only if it was not simply passed along.
+        surprising = not numbers or any(value < 0 for t in numbers for value in t.values)
+        if high is not None and high not in (0, 1):
+            yield Fit(("le", term.tree, num(high)), "scalar", 5)
+        elif least >= 0 and surprising:
+            yield Fit(("ge", term.tree, num(low or 0)), "scalar", 4.5)
+
+
+def _limit(term: Term, extreme: float, limits: list[int], side: int) -> int | None:
+    """The nearest limit beyond the extreme value, if the values press against it."""
+    beyond = [limit for limit in limits if side * limit >= side * extreme]
+    if not beyond:
+        return None
+    limit = min(beyond, key=lambda limit: side * limit)
+    if limit == extreme:
+        return limit if term.values.count(extreme) >= 2 else None
+    near = {value for value in term.values if side * value >= side * limit - abs(limit) / 4}
+    return limit if abs(limit) >= 16 and len(near) >= MIN_VARIETY else None
+
+
+def _affine(subject: Term, other: Term) -> Iterator[Fit]:
+    ys, xs = subject.values, other.values
+    if all(map(operator.eq, ys, xs)):
+        yield _relation(("eq", subject.tree, other.tree), "equality", 8, subject, other)
+    elif subject.is_whole and other.is_whole:
+        at = next(index for index, x in enumerate(xs) if x != xs[0])
+        slope = Fraction(ys[at] - ys[0], xs[at] - xs[0])
+        rise, run = slope.numerator, slope.denominator
+        offset = run * ys[0] - rise * xs[0]
+        small = 0 < abs(rise) <= MAX_FACTOR and run <= MAX_FACTOR and abs(offset) <= MAX_OFFSET
+        if small and all(run * y == rise * x + offset for y, x in zip(ys, xs, strict=True)):
+            right = plus(times(rise, other.tree), offset)
+            if rise < 0 < offset:
+                right = ("sub", num(offset), times(-rise, other.tree))
+            yield _relation(("eq", times(run, subject.tree), right), "affine", 8, subject, other)
+
+
+def _orders(subject: Term, other: Term) -> Iterator[Fit]:
+    pairs = list(zip(subject.values, other.values, strict=True))
+    whole = subject.is_whole and other.is_whole
+    for loose, strict, side in (("ge", "gt", 1), ("le", "lt", -1)):
+        if whole:
+            gap = side * min(side * (y - x) for y, x in pairs)
+        elif all(map(getattr(operator, loose), subject.values, other.values)):
+            gap = 0
+        else:
+            continue
+        touching = {x for y, x in pairs if y == x + gap}
+        # A gap that loosens the order is only the widest one seen so far.
+        if 0 <= side * gap <= MAX_SLACK and len(touching) >= MIN_VARIETY - 1:
+            formula = (loose, subject.tree, plus(other.tree, gap))
+            if gap == side:
+                formula = (strict, subject.tree, other.tree)
+            yield _relation(formula, "order", 5.5, subject, other)
+
+
+def _sums(subject: Term, others: list[Term]) -> Iterator[Fit]:
+    for first, second in itertools.permutations(others, 2):
+        if first.column.role == "result" or second.column.role == "result":
+            continue  # Said the other way round, with the result on the left.
+        whole = subject.is_whole and first.is_whole and second.is_whole
+        if not whole and any(
+            "integer" in t.column.kinds or t.is_length for t in (subject, first, second)
+        ):
+            continue
+        for name, combine in (("add", operator.add), ("sub", operator.sub)):
+            if name == "add" and others.index(first) > others.index(second):
+                continue
+            expected = map(combine, first.values, second.values)
+            offset = subject.values[0] - combine(first.values[0], second.values[0]) if whole else 0
+            if abs(offset) <= 4 * MAX_SLACK and all(
+                z == value + offset for z, value in zip(subject.values, expected, strict=True)
+            ):
+                formula = ("eq", subject.tree, plus((name, first.tree, second.tree), offset))
+                yield _relation(formula, "affine", 7.5, subject, first, second)
+
+
+def _relation(formula: Tree, family: str, interest: float, subject: Term, *others: Term) -> Fit:
+    if any(term.column.variable.text == subject.column.variable.before for term in others):
+        return Fit(formula, "before-after", interest + 1)
+    if subject.is_length and all(term.is_length for term in others):
+        return Fit(formula, "length", interest)
+    return Fit(formula, family, interest)

@@ -1,0 +1,27 @@
+"""Chooses where to look at values, reads them, and checks formulas on them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from edgewise.workers.python.observation.survey import survey
+from edgewise.workers.python.observation.watcher import FormulaWatcher
+
+if TYPE_CHECKING:
+    from edgewise.workers.python.execution import Runner
+    from edgewise.workers.python.loader import Loader
+
+
+def make_watcher(watch: dict[str, Any], runner: Runner, loader: Loader) -> FormulaWatcher:
+    if watch["purpose"] == "solve":
+        # Only the trace build should pay for importing the shadows.
+        from edgewise.workers.python.observation.goals import GoalWatcher
+
+        return GoalWatcher(watch)
+    return FormulaWatcher(watch)
+
+
+def serve(request: dict[str, Any], runner: Runner, loader: Loader) -> dict[str, Any]:
+    if request["op"] != "survey":
+        raise ValueError(f"unknown request: {request['op']}")
+    return survey(request, loader)
