@@ -68,6 +68,9 @@ class Bits:
             return script("shr", first, last.bit_length() - 1)
         if name == "shl" and isinstance(last, str):
             script.narrow(script.between(last, 0, UNBOUNDED_BITS))
+        if name == "feq" and isinstance(last, float) and abs(last) > 0:
+            # Identity lets z3 substitute the constant, and differs only at zero and NaN.
+            name = "eq"
         if name in TEMPLATES:
             return script.bind(*TEMPLATES[name], *arguments)
         if name in ROUNDING_MODES:

@@ -76,7 +76,7 @@ def _model_of(function: Any) -> tuple[Callable[..., Any] | None, tuple[Any, ...]
     kind = type(function)
     if kind is MethodDescriptorType:
         return METHODS.get((function.__objclass__, function.__name__)), ()
-    if kind is BuiltinFunctionType:
+    if issubclass(kind, BuiltinFunctionType):
         receiver = function.__self__
         if method := METHODS.get((type(receiver), function.__name__)):
             return method, (receiver,)
@@ -96,7 +96,7 @@ def holds_shadow(value: Any, depth: int) -> bool:
 
 def _package(function: Any) -> str:
     owner = getattr(function, "__self__", None)
-    if type(function) is BuiltinFunctionType and not isinstance(owner, ModuleType):
+    if isinstance(function, BuiltinFunctionType) and not isinstance(owner, ModuleType):
         function = owner if isinstance(owner, type) else type(owner)
     return str(getattr(function, "__module__", None)).partition(".")[0].lstrip("_")
 
@@ -118,7 +118,7 @@ def _keeps_shadows(function: Any) -> bool:
         )
     if kind is FunctionType and function.__code__.co_filename.startswith("<string"):
         return True
-    if kind not in (BuiltinFunctionType, FunctionType):
+    if not issubclass(kind, (BuiltinFunctionType, FunctionType)):
         return True
     return function in TRANSPARENT or _package(function) in TRANSPARENT_MODULES
 

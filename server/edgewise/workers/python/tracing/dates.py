@@ -34,6 +34,7 @@ from edgewise.workers.python.tracing.shadows import (
 
 SECOND = 10**6
 DAY = 86400 * SECOND
+LAST_DAY = date.max.toordinal()
 CALENDAR = {"year": (1, 9999), "month": (1, 12), "day": (1, 31)}
 CLOCK = {"hour": (0, 23), "minute": (0, 59), "second": (0, 59), "microsecond": (0, SECOND - 1)}
 CLOCK_UNITS = {"hour": 3600 * SECOND, "minute": 60 * SECOND, "second": SECOND, "microsecond": 1}
@@ -106,17 +107,30 @@ def _on_day(result: Any, number: Any) -> dict[str, Any]:
     return {**fields, "ordinal": number}
 
 
-def _shifted(result: Any, start: Any, delta: Any, sign: int) -> Any:
+def _shifted(name: str, left: Any, right: Any) -> tuple[Any, dict[str, Any]]:
+    """The ordinal and the clock fields of a moment plus or minus a duration."""
+    start, delta = (right, left) if real_type(left) is timedelta else (left, right)
+    if name not in ("add", "sub") or real_type(start) not in (date, datetime):
+        raise Opaque
+    sign = 1 if name == "add" else -1
     days = ordinal(start) + sign * field(delta, "days")
     if real_type(start) is date:
-        return with_fields(result, _on_day(result, days))
+        return days, {}
     rest = field(delta, "seconds") * SECOND + field(delta, "microseconds")
     if not is_live(rest) and not rest:
-        clock = {name: field(start, name) for name in CLOCK}
-        return with_fields(result, _on_day(result, days) | clock)
+        return days, {unit: field(start, unit) for unit in CLOCK}
     time = _clock(start) + sign * rest
-    clock = {name: time // CLOCK_UNITS[name] % (CLOCK[name][1] + 1) for name in CLOCK}
-    return with_fields(result, _on_day(result, days + time // DAY) | clock)
+    clock = {unit: time // CLOCK_UNITS[unit] % (CLOCK[unit][1] + 1) for unit in CLOCK}
+    return days + time // DAY, clock
+
+
+def _check_ordinal(number: Any) -> None:
+    require(within(number, 1, LAST_DAY), 1 <= plain(number) <= LAST_DAY, "date range")
+
+
+def _check(name: str, left: Any, right: Any) -> None:
+    if name in ("add", "sub") and [real_type(left), real_type(right)].count(timedelta) == 1:
+        _check_ordinal(_shifted(name, left, right)[0])
 
 
 def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
@@ -138,10 +152,8 @@ def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
     if set(kinds) == {timedelta, int} and name in ("mul", "floordiv"):
         a, b = (magnitude(side) if isinstance(side, timedelta) else side for side in (left, right))
         return _duration(result, operate(name, a, b))
-    start, delta = (right, left) if kinds[0] is timedelta else (left, right)
-    if name not in ("add", "sub") or real_type(start) not in (date, datetime):
-        raise Opaque
-    return _shifted(result, start, delta, 1 if name == "add" else -1)
+    number, clock = _shifted(name, left, right)
+    return with_fields(result, _on_day(result, number) | clock)
 
 
 def day_exists(fields: dict[str, Any]) -> Term:
@@ -213,7 +225,9 @@ def _define_moment(base: Any) -> None:
         return lambda result, /, *args, **keywords: with_fields(result, fields(*args, **keywords))
 
     model_function(base, built(fields_of), lambda *a, **k: _check_fields(fields_of(*a, **k)))
-    model_function(base.fromordinal, lambda result, n: with_fields(result, _on_day(result, n)))
+    model_function(
+        base.fromordinal, lambda result, n: with_fields(result, _on_day(result, n)), _check_ordinal
+    )
     model_method(base, "replace", built(_replaced), _check_replace)
     model_method(base, "toordinal", lambda result, value: ordinal(value))
     model_method(base, "weekday", lambda result, value: (ordinal(value) + 6) % 7)
@@ -225,7 +239,7 @@ def _define() -> None:
     for base, names in FIELDS.items():
         cls = define_shadow_class(base)
         define_operators(cls, base)
-        MODELS[base] = (_binary, None)
+        MODELS[base] = (_binary, _check)
         for name in names:
             setattr(cls, name, _field_property(name))
     _define_moment(date)

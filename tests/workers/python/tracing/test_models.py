@@ -1,0 +1,86 @@
+"""Each model against the real interpreter."""
+
+import pytest
+from support.modelled_expressions import COLLECTIONS, EXPRESSIONS, TEXTS
+from support.shadowed import Shadowed
+
+from edgewise.solver.graph import Graph
+from edgewise.solver.points import Budget, Point
+
+SAMPLES = 25
+
+
+def as_term_value(value):
+    return value.decode("latin-1") if isinstance(value, bytes) else value
+
+
+def moved_to(graph, choices):
+    """The trace's variables with the values of another input of the same layout."""
+    changes = {
+        index: as_term_value(choices[domain.variable.position])
+        for index, domain in enumerate(graph.domains)
+    }
+    return Point(graph, Budget(60), changes)
+
+
+@pytest.mark.parametrize(("expression", "given"), EXPRESSIONS, ids=[e for e, _ in EXPRESSIONS])
+def test_a_term_predicts_the_real_value_wherever_the_path_is_the_same(expression, given):
+    program = Shadowed(expression, **given)
+    inputs = [program.sample() for _ in range(SAMPLES)]
+    results = [program.real(choices) for choices in inputs]
+    modelled = 0
+    for choices, real in zip(inputs, results, strict=True):
+        trace = program.trace(choices)
+        assert repr(program.result) == repr(real)
+        if "unsupported" in {m.fit for m in trace.models}:
+            continue
+        assert trace.losses == []
+        graph = Graph(trace)
+        path = [(decision.term, decision.taken) for decision in trace.decisions]
+        assert [(term, graph.values[term]) for term, _ in path] == path
+        assert all(graph.values[term] for term in trace.domain)
+        if program.term is None and not path:
+            continue
+        modelled += 1
+        comparable = (
+            [(choices, real)] if given is COLLECTIONS else zip(inputs, results, strict=True)
+        )
+        for other, expected in comparable:
+            if list(map(type, other)) != list(map(type, choices)):
+                continue
+            point = Point(graph, Budget(60)) if other is choices else moved_to(graph, other)
+            if point.meets(path):
+                predicted = real if program.term is None else point.value(program.term)
+                assert repr(as_term_value(predicted)) == repr(as_term_value(expected)), other
+    assert modelled
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "s.split()[-1]",
+        "s.splitlines()[0]",
+        "s[::2]",
+        "''.join(reversed(s))",
+        "''.join(char.upper() for char in s)",
+        r"re.search(r'(\w)(?P<rest>.*)', s).group('rest')",
+        r"re.compile(r'(\w+)(-)?').match(s).groups()[0]",
+        r"re.match(r'(?P<head>.)', s)['head']",
+        r"re.match(r'(?P<head>.)', s).groupdict()['head']",
+        r"re.split(r'[-.]', s)[-1]",
+        r"re.findall(r'\w', s)[0]",
+        r"re.sub(r'(a)', r'<\1>', s)",
+    ],
+)
+def test_a_cut_at_fixed_places_is_right_for_the_traced_input(expression):
+    program = Shadowed(expression, **TEXTS)
+    modelled = 0
+    for _ in range(SAMPLES):
+        choices = program.sample()
+        trace = program.trace(choices)
+        assert program.result == program.real(choices)
+        assert trace.losses == []
+        if program.term is not None:
+            modelled += 1
+            assert Graph(trace).values[program.term] == program.result
+    assert modelled
