@@ -1,0 +1,41 @@
+"""`edgewise list`: the properties that the source shows. Nothing is run."""
+
+import os
+from argparse import Namespace
+
+from edgewise.cli import exit_codes
+from edgewise.cli.selection import select
+from edgewise.cli.terminal import Line, complain, show, show_json
+from edgewise.settings import load_settings
+
+
+def list_properties(arguments: Namespace) -> int:
+    entries: dict[str, dict[str, object]] = {}
+    errors = []
+    for root, selectors in select(arguments.selectors).items():
+        settings = load_settings(root)
+        for selector in selectors:
+            shown_path = os.path.relpath(root / selector.path)
+            try:
+                properties = selector.found_in(root)
+            except (OSError, SyntaxError) as error:
+                errors.append(f"{shown_path} cannot be read: {error}")
+                continue
+            for property_id, found in properties.items():
+                entries[f"{shown_path}::{found.selector_name}"] = {
+                    "property": property_id,
+                    "root": str(root),
+                    "path": selector.path,
+                    "line": found.span.line,
+                    "kind": found.kind,
+                    "excluded": settings.excludes(property_id),
+                }
+    if not entries and not errors:
+        errors.append("No property found.")
+    if arguments.format == "json":
+        show_json({"properties": list(entries.values()), "errors": errors})
+    else:
+        show(Line(f"{key}  (excluded)" if e["excluded"] else key) for key, e in entries.items())
+    for message in errors:
+        complain(message)
+    return exit_codes.ERROR if errors else exit_codes.OK

@@ -1,0 +1,79 @@
+"""Turns `PATH[::NAME]` arguments into files, grouped by the project that each belongs to."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from edgewise.errors import UserError
+from edgewise.runtimes.discovery import (
+    FoundProperty,
+    find_properties,
+    find_root,
+    property_files,
+    read_source,
+)
+
+
+@dataclass(frozen=True)
+class Selector:
+    path: str
+    """Relative to the project's root."""
+    name: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}::{self.name}" if self.name else self.path
+
+    def found_in(self, root: Path) -> dict[str, FoundProperty]:
+        """What the source shows, by ID without parameters. Raises OSError or SyntaxError."""
+        found = find_properties(Path(self.path), read_source(root / self.path))
+        by_id = {f"{self.path}::{each.selector_name}": each for each in found}
+        wanted = f"{self.path}::{self.name.partition('[')[0]}" if self.name else self.path
+        return {key: each for key, each in by_id.items() if is_within(key, wanted)}
+
+
+def is_within(property_id: str, holder: str) -> bool:
+    return property_id == holder or property_id.startswith((f"{holder}::", f"{holder}["))
+
+
+def select(arguments: Sequence[str]) -> dict[Path, list[Selector]]:
+    """No arguments mean the whole project. Raises UserError for a path that does not exist."""
+    projects: dict[Path, dict[Selector, None]] = {}
+    for argument in arguments or [str(current_root())]:
+        path, _, name = argument.partition("::")
+        for file in _files(path, name):
+            root = find_root(file, Path.cwd())
+            selector = Selector(file.relative_to(root).as_posix(), name)
+            projects.setdefault(root.resolve(), {})[selector] = None
+    return {root: list(selectors) for root, selectors in projects.items()}
+
+
+def current_root() -> Path:
+    return find_root(Path.cwd(), Path.cwd())
+
+
+def stored_roots(folder: str | None) -> Iterator[Path]:
+    """Where to look for stored results: the named project, or this one and those inside it."""
+    if folder:
+        yield existing_folder(folder)
+        return
+    root = current_root()
+    yield root
+    yield from (nested for nested in select([]) if nested != root)
+
+
+def existing_folder(text: str) -> Path:
+    if not os.path.isdir(text):
+        raise UserError(f"{text} is not a folder.")
+    return Path(text).resolve()
+
+
+def _files(text: str, name: str) -> Iterator[Path]:
+    path = Path(os.path.abspath(text))
+    if os.path.isfile(path):
+        return iter([path])
+    if not os.path.isdir(path):
+        raise UserError(f"{text}: no such file or folder.")
+    if name:
+        raise UserError(f"{text} is a folder, so ::{name} cannot follow it. Name the test's file.")
+    return property_files(path)

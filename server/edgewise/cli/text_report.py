@@ -1,0 +1,172 @@
+"""A campaign's report for people to read."""
+
+from collections.abc import Iterator, Sequence
+
+from edgewise.campaign.report import (
+    DefinitionError,
+    Edge,
+    Hypothesis,
+    Incident,
+    Report,
+    Verdict,
+    Witness,
+)
+from edgewise.cli.terminal import Line, Style, counted
+from edgewise.cli.view import View
+from edgewise.runtimes.protocol import Failure
+
+VERDICTS: dict[Verdict, tuple[str, Style]] = {
+    "counterexample": ("counterexample", "red"),
+    "no-counterexample": ("no counterexample found", "green"),
+    "definition-error": ("definition error", "red"),
+    "flaky": ("flaky", "yellow"),
+    "inconclusive": ("inconclusive", "yellow"),
+    "skipped": ("skipped", "dim"),
+    "tool-error": ("tool error", "red"),
+}
+_ORIGINS = {
+    "random": "by random generation",
+    "mutation": "by mutation",
+    "solver": "by the solver",
+    "example": "among the test's examples",
+    "stored": "among the stored inputs",
+    "replay": "in a replay",
+    "shrink": "while shrinking",
+}
+_POINTS = {"entry": "on entry to", "exit": "on return from", "assertion": "at the assertion in"}
+_SHOWN = 8
+"""How many edges, hypotheses or notes a section holds unless all are asked for."""
+
+
+def report_lines(report: Report, view: View, *, verbose: bool) -> Iterator[Line]:
+    words, style = VERDICTS[report.verdict]
+    yield Line(f"{view.path(report.property)}: {words}", style=style)
+    if report.executions or report.statuses:
+        yield Line(_counts(report), 1, "dim")
+    if report.message and all(report.message != e.message for e in report.definition_errors):
+        yield Line(report.message, 1)
+    for witness in report.witnesses:
+        if witness.kind == "counterexample":
+            yield Line()
+            yield from witness_lines(witness, view)
+    for error in report.definition_errors:
+        yield from _definition_error(error, view)
+    yield from _section("Incidents", [_incident(each) for each in report.incidents], True)
+    frontier = [edge for edge in report.edges if edge.frontier]
+    yield from _section("Uncovered edges", [_edge(edge, view) for edge in frontier], verbose)
+    yield from _section(
+        "Hypotheses (held on every run observed; they may still be false)",
+        [_hypothesis(h, view) for h in report.hypotheses if h.status == "supported"],
+        verbose,
+    )
+    if verbose:
+        refuted = [_hypothesis(h, view) for h in report.hypotheses if h.status == "refuted"]
+        yield from _section("Refuted hypotheses", refuted, True)
+        models = [f"{m.name}: {m.fit}. {m.note}".rstrip() for m in report.models]
+        yield from _section("The solver's model of each argument", _plain(models), True)
+    notes = [report.scope, *report.notes] if report.scope and report.executions else report.notes
+    yield from _section("Notes", _plain(notes), verbose)
+
+
+def witness_lines(witness: Witness, view: View) -> Iterator[Line]:
+    found = f"found {_ORIGINS[witness.origin]} after {witness.found_after:.2f} s"
+    kind = "Edge witness" if witness.kind == "edge" else witness.kind.capitalize()
+    yield Line(f"{kind} {witness.id}, {found}{', shrunk' if witness.shrunk else ''}", 1, "bold")
+    yield Line(witness.arguments or witness.shown, 2, "bold")
+    if witness.traceback:
+        yield Line(witness.traceback, 2)
+    elif witness.failure:
+        yield from _failure(witness.failure, view)
+    else:
+        yield Line(witness.about, 2)
+    for note in witness.notes:
+        yield Line(f"Note: {note}", 2)
+    yield Line(f"Replay: {view.command('replay', witness.id)}", 2)
+    if not witness.shrunk:
+        yield Line(f"Shrink: {view.command('shrink', witness.id)}", 2)
+    if witness.pin and witness.pin.imports:
+        yield Line(f"As an explicit example it needs: {'; '.join(witness.pin.imports)}", 2, "dim")
+    if witness.pin_refusal:
+        yield Line(f"It cannot be written as an explicit example: {witness.pin_refusal}", 2, "dim")
+    if witness.save_note:
+        yield Line(witness.save_note, 2, "dim")
+    elif witness.saved:
+        yield Line("Saved for the test runner: its next plain run fails on this input.", 2, "dim")
+
+
+def _counts(report: Report) -> str:
+    parts = [
+        f"{counted(report.executions, 'run')} in {report.seconds:.1f} s "
+        f"({report.startup_seconds:.1f} s of start-up)"
+    ]
+    if discarded := report.statuses.get("discarded"):
+        parts.append(f"{discarded:,} more discarded")
+    if report.edges:
+        covered = sum(edge.status == "covered" for edge in report.edges)
+        parts.append(f"{covered} of {counted(len(report.edges), 'edge')} covered")
+    parts.append(f"seed {report.seed}")
+    if report.ended == "stopped":
+        parts.append("stopped early")
+    return ", ".join(parts)
+
+
+def _section(title: str, entries: Sequence[list[Line]], complete: bool) -> Iterator[Line]:
+    if not entries:
+        return
+    yield Line()
+    yield Line(title, 1, "bold")
+    shown = entries if complete else entries[:_SHOWN]
+    for entry in shown:
+        yield from entry
+    if len(shown) < len(entries):
+        yield Line(f"and {len(entries) - len(shown)} more, which --verbose shows", 2, "dim")
+
+
+def _plain(texts: Sequence[str]) -> list[list[Line]]:
+    return [[Line(text, 2)] for text in texts]
+
+
+def _failure(failure: Failure, view: View) -> Iterator[Line]:
+    for frame in failure.frames:
+        yield Line(f"{view.path(frame.path)}:{frame.line} in {frame.function}", 2, "dim")
+        yield Line(frame.text, 3)
+    yield Line(": ".join(filter(None, [failure.exception, failure.message])), 2)
+
+
+def _definition_error(error: DefinitionError, view: View) -> Iterator[Line]:
+    yield Line()
+    yield Line("The property itself is at fault", 1, "bold")
+    yield Line(error.message, 2)
+    if error.arguments:
+        yield Line(f"Input: {error.arguments}", 2)
+    if error.failure:
+        yield from _failure(error.failure, view)
+
+
+def _incident(incident: Incident) -> list[Line]:
+    repeats = ", repeatable" if incident.repeatable else ""
+    lines = [Line(f"{incident.kind}, {counted(incident.count, 'time')}{repeats}", 2, "yellow")]
+    lines.append(Line(incident.detail, 3))
+    if incident.arguments:
+        lines.append(Line(f"Input: {incident.arguments}", 3))
+    return lines
+
+
+def _edge(edge: Edge, view: View) -> list[Line]:
+    place = Line(f"{view.path(edge.path)}:{edge.line}:{edge.column} in {edge.function}", 2, "dim")
+    sentences = [Line(text, 3) for text in (edge.never, edge.why) if text]
+    return [place, *view.quote(edge, 3), *sentences]
+
+
+def _hypothesis(hypothesis: Hypothesis, view: View) -> list[Line]:
+    guard = f"  when {hypothesis.guard}" if hypothesis.guard else ""
+    facts = [
+        f"{view.path(hypothesis.path)}:{hypothesis.line} "
+        f"{_POINTS[hypothesis.point]} {hypothesis.function}",
+        counted(sum(hypothesis.support.values()), "input"),
+    ]
+    if hypothesis.contradictions:
+        facts.append(f"refuted by witness {hypothesis.contradictions[0]}")
+    elif hypothesis.challenges:
+        facts.append(f"challenged {counted(hypothesis.challenges, 'time')}")
+    return [Line(hypothesis.formula + guard, 2), Line(", ".join(facts), 3, "dim")]
