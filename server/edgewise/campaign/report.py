@@ -15,6 +15,7 @@ Verdict = Literal[
     "skipped",
     "tool-error",
 ]
+Ending = Literal["deadline", "executions", "plateau", "first-failure", "stopped"]
 Objective = Literal["violation", "edge", "hypothesis"]
 
 
@@ -175,7 +176,7 @@ class Report(BaseModel):
     verdict: Verdict
     message: str = ""
     """Why it was skipped, inconclusive or could not run."""
-    ended: Literal["deadline", "executions", "plateau", "first-failure", "stopped"] | None = None
+    ended: Ending | None = None
     location: Span | None = None
     executions: int = 0
     statuses: dict[Status, int] = {}
@@ -193,6 +194,8 @@ class Report(BaseModel):
     models: list[ArgumentModel] = []
     notes: list[str] = []
     """Limits met on the way: calls that ran concretely, values with no model, divergence."""
+    faults: list[str] = []
+    """Errors of Edgewise's own that the campaign went on without."""
     phases: dict[str, float] = {}
     """Seconds spent in each phase."""
     sources: dict[str, str] = {}

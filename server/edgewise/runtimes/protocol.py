@@ -102,6 +102,8 @@ class Run(BaseModel):
     """Every probe that the check passed."""
     novel: bool = False
     """It did something that no earlier execution of this worker did."""
+    flagged: bool = False
+    """The request's watcher found in it what it was looking for."""
     failure: Failure | None = None
     detail: str = ""
     """What was blocked, or why the execution was skipped, stopped or died."""
@@ -129,6 +131,8 @@ class Batch(BaseModel):
     """Functions that admitted executions newly reached."""
     sources: dict[str, str] = {}
     """The digest of each newly loaded file of the code under test."""
+    unsupported: dict[str, str] = {}
+    """Files of the code under test that run without probes, with the reason."""
     watched: Any = None
     """The watcher's report, if the request had a `watch`."""
 
@@ -163,7 +167,7 @@ class Replay(BaseModel):
 class Shrink(BaseModel):
     """Find a simpler input that shows the same thing. Answered by Shrunk.
 
-    The thing is a probe, a watcher's finding, or else the input's own failure.
+    The thing is a probe, a watcher's finding, or else the input's own failure or definition error.
     """
 
     op: Literal["shrink"] = "shrink"
@@ -200,6 +204,17 @@ class Examined(BaseModel):
     save_note: str | None = None
 
 
+class Show(BaseModel):
+    """Describe an input without running the check on it. Answered by Shown."""
+
+    op: Literal["show"] = "show"
+    input: Input
+
+
+class Shown(BaseModel):
+    text: str
+
+
 class Collected(BaseModel):
     """A worker's first message."""
 
@@ -216,6 +231,8 @@ class Open(BaseModel):
     op: Literal["open"] = "open"
     property: str
     seed: int
+    patience: float
+    """Seconds that one execution may take, until the usual time is known."""
 
 
 class Opened(BaseModel):
@@ -231,3 +248,6 @@ class Opened(BaseModel):
     stored: list[Input] = []
     """Inputs that the framework itself has stored for this property."""
     asynchronous: bool = False
+    sources: dict[str, str] = {}
+    blocks: list[str] = []
+    """Side effects that were blocked, and caught, at import or in fixtures."""

@@ -1,0 +1,278 @@
+"""What every search works with: executions, traces and the solver, all paid from one account."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel
+
+from edgewise.campaign.crew import Crew, NotReady
+from edgewise.campaign.deadline import Deadline, OutOfTime
+from edgewise.campaign.options import Options
+from edgewise.campaign.policies import POLICIES
+from edgewise.evidence.coverage import Coverage, name_of
+from edgewise.runtimes.protocol import (
+    Batch,
+    Input,
+    Opened,
+    Origin,
+    Replay,
+    Run,
+    Search,
+    Status,
+)
+from edgewise.runtimes.traces import Trace, TraceRequest
+from edgewise.runtimes.worker import Reply, WorkerLost
+
+if TYPE_CHECKING:
+    from edgewise.campaign.witnesses import Witnesses
+    from edgewise.solver.solver import Answer, Solver
+
+SLICE_SECONDS = 0.5
+QUERY_SECONDS = 1.5
+LOST_WORKER_COST = 200_000
+MESSAGE_COST = 200
+SLICES_IN_A_BOUND = 40
+MOST_LOST_TRACERS = 3
+
+
+class Bench:
+    witnesses: "Witnesses"
+
+    def __init__(self, crew: Crew, deadline: Deadline, options: Options) -> None:
+        self.crew = crew
+        self.deadline = deadline
+        self.options = options
+        self.policy = POLICIES[options.policy]
+        self.coverage = Coverage()
+        self.corpus: dict[str, Run] = {}
+        """Admitted runs that did something new."""
+        self.leads: list[Run] = []
+        """Every run worth tracing, discarded ones too, in the order found."""
+        self.troubles: list[Run] = []
+        """Runs that neither passed nor were discarded, until they have been looked into."""
+        self.statuses: Counter[Status] = Counter()
+        self.added: list[str] = []
+        self.faults: list[str] = []
+        self.work = 0
+        self.replays = 0
+        self.progress = 0
+        """Counts whatever makes an attempt worth having made."""
+        self.revision = 0
+        """Of the evidence."""
+        self.shown_revision = 0
+        self.reserve = 0.0
+        """Seconds kept back for confirming and shrinking."""
+        self.untraceable: str | None = None
+        self._tokens: dict[str, None] = {}
+        self._tokens_sent = 0
+        self._probe_starts = 1
+        self._lost_tracers = 0
+        self._safe_slice = 1 << 30
+
+    @property
+    def opened(self) -> Opened:
+        return self.crew.opened
+
+    @property
+    def executions(self) -> int:
+        return self.statuses["passed"] + self.statuses["failed"]
+
+    def spend(self, work: int) -> None:
+        self.work += work
+
+    def phase(self, name: str) -> AbstractContextManager[None]:
+        return self.deadline.phase(name)
+
+    def changed(self) -> None:
+        self.shown_revision += 1
+
+    def refuted(self, run: Run, hypothesis_id: str, about: str, watch: Any) -> str:
+        self.added.append(f"refutation: {about}")
+        self.progress += 1
+        self.revision += 1
+        self.leads.append(run.model_copy(update={"flagged": True}))
+        self.corpus.setdefault(run.input.id, run)
+        return self.witnesses.add_refutation(run, hypothesis_id, about, watch)
+
+    def seconds_left(self) -> float:
+        """For searching. Raises OutOfTime if there are none."""
+        seconds = self.deadline.remaining - self.reserve
+        if seconds <= 0 or self.deadline.stopped or self.executions_left() <= 0:
+            raise OutOfTime
+        return seconds
+
+    def executions_left(self) -> int:
+        bound = self.options.max_executions
+        if bound is None:
+            return 1 << 30
+        # Inputs that are never admitted must not make the bound endless.
+        return 0 if self.statuses.total() > 50 * bound + 10_000 else bound - self.executions
+
+    def _slice_seconds(self) -> float:
+        # Cutting a slice short changes later decisions, which a bounded campaign must repeat.
+        left = self.seconds_left()
+        return left if self.options.max_executions else min(left, SLICE_SECONDS)
+
+    def search(
+        self,
+        mode: Literal["guided", "random", "focused"],
+        work: int,
+        seeds: Sequence[Input] = (),
+        watch: Any = None,
+    ) -> Batch:
+        self._restore_seeds()
+        executions = min(self.executions_left(), self._safe_slice)
+        if bound := self.options.max_executions:
+            executions = min(executions, max(1, bound // SLICES_IN_A_BOUND))
+        tokens = list(self._tokens)[self._tokens_sent :]
+        self._tokens_sent = len(self._tokens)
+        request = Search(
+            work=work,
+            executions=executions,
+            seconds=self._slice_seconds(),
+            mode=mode,
+            seeds=list(seeds),
+            tokens=tokens,
+            watch=watch,
+        )
+        self._safe_slice = min(self._safe_slice * 2, 1 << 30)
+        self.revision += 1
+        with self.deadline.phase("generation", unless_nested=True):
+            return self._execute(request, "random" if mode == "random" else "mutation")
+
+    def replay(
+        self, inputs: Iterable[Input], origin: Origin, watch: Any = None, keep: bool = False
+    ) -> Batch:
+        self._restore_seeds()
+        seconds = self.seconds_left()
+        wanted = list(inputs)[: self.executions_left()]
+        if not wanted:
+            return Batch()
+        self.replays += len(wanted)
+        request = Replay(inputs=wanted, origin=origin, seconds=seconds, keep=keep, watch=watch)
+        with self.deadline.phase("replay", unless_nested=True):
+            return self._execute(request, origin)
+
+    def ask(self, request: BaseModel, reply: type[Reply]) -> Reply:
+        self.seconds_left()
+        self.spend(MESSAGE_COST)
+        try:
+            worker = self.crew.get("probe")
+            return worker.ask(request, reply, self.deadline.remaining, poll=self.deadline.poll)
+        except WorkerLost as lost:
+            if lost.kind == "late":
+                raise OutOfTime from lost
+            raise
+
+    def _restore_seeds(self) -> None:
+        """A worker that replaces a lost one starts with its predecessor's corpus."""
+        self.seconds_left()
+        with self.phase("start-up"):
+            self.crew.get("probe")
+        if self._probe_starts != self.crew.probe_starts:
+            self._probe_starts, self._tokens_sent = self.crew.probe_starts, 0
+            self.replay([run.input for run in self.corpus.values()], "replay", keep=True)
+
+    def _execute(self, request: Search | Replay, origin: Origin) -> Batch:
+        deadline = self.deadline
+        stall = deadline.patience
+        if self.executions > 50:
+            usual = deadline.phases["generation"] / self.executions
+            stall = min(stall, max(0.5 if self.statuses["timeout"] else 3.0, 30 * usual))
+        worker = self.crew.get("probe")
+        try:
+            batch = worker.ask(request, Batch, deadline.remaining, stall=stall, poll=deadline.poll)
+        except WorkerLost as lost:
+            if lost.kind == "late":
+                raise OutOfTime from lost
+            # Short slices, so that the evidence between two crashes still arrives.
+            self._safe_slice = 1
+            self.coverage.has_lost_executions = True
+            run = Run(
+                input=lost.running or Input(), origin=origin, status=lost.kind, detail=lost.detail
+            )
+            batch = Batch(statuses={lost.kind: 1}, runs=[run], work=LOST_WORKER_COST)
+        self._absorb(batch)
+        return batch
+
+    def _absorb(self, batch: Batch) -> None:
+        self.spend(batch.work + MESSAGE_COST)
+        self.statuses.update(batch.statuses)
+        self.learn(batch)
+
+    def learn(self, batch: Batch) -> None:
+        """Take in a batch's evidence. A worker tells of a function or a file only once."""
+        covered = self.coverage.absorb(batch)
+        self.added += (f"edge: {name_of(edge)}" for edge in covered)
+        self.witnesses.add_edges(covered)
+        if covered or batch.functions:
+            self.changed()
+        for run in batch.runs:
+            if run.novel and run.input.id not in self.corpus:
+                self.progress += 1
+                self.revision += 1
+                if run.input.example is None:
+                    self.leads.append(run)
+                    if run.status != "discarded":
+                        self.corpus[run.input.id] = run
+            if run.status not in ("passed", "discarded"):
+                self.troubles.append(run)
+
+    def trace(self, traced: Input, watch: Any = None) -> Trace | None:
+        """None if this input, or the property, cannot be traced. A trace is never evidence."""
+        if self.untraceable or traced.example is not None:
+            return None
+        deadline = self.deadline
+        with self.phase("tracing"):
+            try:
+                worker = self.crew.get("trace")
+                request = TraceRequest(
+                    input=traced, seconds=min(self.seconds_left(), 1.0), watch=watch
+                )
+                seconds = min(self.seconds_left(), deadline.patience)
+                trace = worker.ask(request, Trace, seconds, poll=deadline.poll)
+            except NotReady as refusal:
+                self.untraceable = f"its traced copy could not be set up. {refusal}"
+                return None
+            except WorkerLost:
+                self.spend(LOST_WORKER_COST)
+                self.seconds_left()
+                self._lost_tracers += 1
+                if self._lost_tracers >= MOST_LOST_TRACERS:
+                    self.untraceable = "traced executions kept hanging or crashing"
+                return None
+        self.spend(trace.work + MESSAGE_COST)
+        self.untraceable = trace.unsupported
+        self._tokens.update(dict.fromkeys(trace.tokens))
+        return None if trace.unsupported else trace
+
+    @cached_property
+    def solver(self) -> "Solver":
+        from edgewise.solver.solver import Solver  # A campaign that ends early never needs it.
+
+        return Solver(self.options.seed)
+
+    def flip(self, trace: Trace, index: int, effort: int = 0) -> "Answer":
+        with self.phase("solving"):
+            return self._paid(self.solver.flip(trace, index, effort, seconds=self._query_seconds()))
+
+    def boundaries(self, trace: Trace, index: int) -> "Answer":
+        with self.phase("solving"):
+            return self._paid(self.solver.boundaries(trace, index, seconds=self._query_seconds()))
+
+    def _query_seconds(self) -> float:
+        """One query never takes most of what is left from the other searches."""
+        return min(QUERY_SECONDS, self.seconds_left() / 3)
+
+    def _paid(self, answer: "Answer") -> "Answer":
+        self.spend(answer.work)
+        return answer
+
+    def close(self) -> None:
+        self.crew.close()
+        if "solver" in vars(self):
+            self.solver.close()
+            del self.solver

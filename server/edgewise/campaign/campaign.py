@@ -1,0 +1,278 @@
+"""One property's campaign, as the command line and the language server drive it."""
+
+import contextlib
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from threading import Event
+from typing import Self
+
+from edgewise.campaign.bench import Bench
+from edgewise.campaign.challenges import ChallengeQueue
+from edgewise.campaign.crew import Crew, NotReady
+from edgewise.campaign.deadline import Deadline, OutOfTime
+from edgewise.campaign.edge_report import describe_edges, describe_scope
+from edgewise.campaign.edge_search import EdgeQueue
+from edgewise.campaign.options import Options
+from edgewise.campaign.paths import Paths
+from edgewise.campaign.report import DecisionTrace, Ending, Progress, Replayed, Report, Witness
+from edgewise.campaign.scheduler import Lane, Scheduler
+from edgewise.campaign.triage import Triage
+from edgewise.campaign.verdict import describe_incidents, describe_limits, judge
+from edgewise.campaign.violations import UnrestrictedQueue, ViolationQueue
+from edgewise.campaign.witnesses import Witnesses
+from edgewise.errors import UserError
+from edgewise.evidence.coverage import name_of
+from edgewise.evidence.store import Store, StoredWitness
+from edgewise.runtimes.protocol import Input, Opened
+from edgewise.runtimes.runtime import Runtime
+from edgewise.runtimes.worker import ToolError
+
+PROGRESS_SECONDS = 0.2
+REPLAY_SECONDS = 60.0
+PLATEAU_WORK = 4_000_000
+HOPELESS_AFTER = 500
+"""Executions, if every one was blocked, skipped or in error."""
+MOST_STORED_SEEDS = 400
+
+
+class Campaign:
+    def __init__(self, runtime: Runtime, property_id: str, options: Options) -> None:
+        project = runtime.project
+        self._property = property_id
+        self._options = options
+        self._store = Store(project.root)
+        self._deadline = Deadline()
+        crew = Crew(runtime, property_id, options.seed, self._deadline)
+        bench = self._bench = Bench(crew, self._deadline, options)
+        self._witnesses = bench.witnesses = Witnesses(bench, property_id, project.cover)
+        self._may_save = not project.buffers
+        self._triage = Triage(bench, self._may_save)
+        self._paths = Paths(bench)
+        self._edges = EdgeQueue(bench, self._paths)
+        self._challenges = ChallengeQueue(bench)
+        lanes = [
+            Lane("unrestricted", "violation", UnrestrictedQueue(bench)),
+            Lane("violation", "violation", ViolationQueue(bench, self._paths)),
+            Lane("edge", "edge", self._edges),
+            Lane("hypothesis", "hypothesis", self._challenges),
+        ]
+        self._scheduler = Scheduler(
+            bench, [each for each in lanes if each.name in bench.policy.shares]
+        )
+        self._startup_seconds: float | None = None
+        self._first_edges: list[str] | None = None
+        self._refusal: Opened | None = None
+        self._ended: Ending | None = None
+        self._last_progress = (0.0, -1)
+
+    def run(
+        self,
+        budget: float,
+        on_progress: Callable[[Progress], None] | None = None,
+        *,
+        started: float | None = None,
+        stop: Event | None = None,
+    ) -> Report:
+        """Search until the budget is spent. Call it again to resume."""
+        deadline = self._deadline
+        deadline.start(budget, started, stop, on_progress and (lambda: self._tell(on_progress)))
+        deadline.phases["start-up"] += budget - deadline.remaining
+        self._ended = self._refusal = None
+        try:
+            with contextlib.suppress(OutOfTime):
+                self._start()
+                self._ended = self._search()
+            self._ended = self._ended or self._cause_of_ending()
+            with contextlib.suppress(OutOfTime):
+                self._finish()
+        except NotReady as refusal:
+            self._refusal = refusal.opened
+        except ToolError as error:
+            self._refusal = Opened(status="tool-error", message=f"Edgewise failed: {error}")
+        except UserError:
+            raise
+        except Exception:
+            self._refusal = Opened(
+                status="tool-error", message=f"Edgewise failed: {traceback.format_exc()}"
+            )
+        deadline.pause()
+        report = self.report()
+        self._save(report)
+        return report
+
+    def _start(self) -> None:
+        bench = self._bench
+        if self._startup_seconds is not None:
+            return
+        with bench.phase("start-up"):
+            bench.crew.get("probe")
+        self._startup_seconds = self._deadline.elapsed()
+        bench.crew.start_seconds = self._startup_seconds / 2
+        bench.coverage.sources.update(bench.opened.sources)
+        self._reserve_time()
+        bench.replay((Input(example=index) for index in range(bench.opened.examples)), "example")
+        if not self._options.fresh:
+            earlier = self._store.counterexamples(self._property)
+            self._witnesses.known_ids = {each.input.id: each.id for each in reversed(earlier)}
+            inputs = [each.input for each in earlier[:MOST_STORED_SEEDS]]
+            inputs += [*bench.opened.stored, *self._store.seeds(self._property)]
+            bench.replay(dict.fromkeys(each for each in inputs if each.example is None), "stored")
+
+    def _search(self) -> Ending | None:
+        bench, options = self._bench, self._options
+        found = len(self._triage.counterexamples)
+        began = last_gain = bench.work
+        while True:
+            self._triage.look_into_troubles()
+            if options.exit_first and len(self._triage.counterexamples) > found:
+                return "first-failure"
+            if options.stop_at_plateau and bench.work - last_gain > max(
+                PLATEAU_WORK, last_gain - began
+            ):
+                return "plateau"
+            hopeless = not (bench.executions or bench.statuses["discarded"])
+            if hopeless and bench.statuses.total() > HOPELESS_AFTER:
+                return "plateau"
+            self._reserve_time()
+            bench.seconds_left()
+            added = len(bench.added)
+            self._scheduler.step()
+            if self._first_edges is None:
+                self._first_edges = [name_of(edge) for edge in bench.coverage.uncovered()]
+            if len(bench.added) > added:
+                last_gain = bench.work
+            self._deadline.tick()
+
+    def _reserve_time(self) -> None:
+        """Enough to confirm a late failure, shrink it a little and confirm it again."""
+        bench, deadline = self._bench, self._deadline
+        bench.reserve = min(2 * bench.crew.start_seconds + 0.3, 0.25 * deadline.budget)
+        if self._triage.suspected_hang:
+            bench.reserve += deadline.patience
+
+    def _cause_of_ending(self) -> Ending:
+        if self._deadline.stopped:
+            return "stopped"
+        return "executions" if self._bench.executions_left() <= 0 else "deadline"
+
+    def _finish(self) -> None:
+        if self._ended in ("stopped", "first-failure") or self._startup_seconds is None:
+            return
+        self._triage.look_into_troubles()
+        self._triage.repeat_hang()
+        with self._bench.phase("shrinking"):
+            self._witnesses.shrink_hard_won()
+
+    def _tell(self, on_progress: Callable[[Progress], None]) -> None:
+        bench, now = self._bench, time.monotonic()
+        found = len(self._triage.counterexamples)
+        if now < self._last_progress[0] + PROGRESS_SECONDS and found == self._last_progress[1]:
+            return
+        self._last_progress = now, found
+        coverage = bench.coverage
+        on_progress(
+            Progress(
+                property=self._property,
+                activity=self._deadline.activity,
+                seconds=self._deadline.budget - self._deadline.remaining,
+                budget=self._deadline.budget,
+                executions=bench.executions,
+                covered=len(coverage.first_runs),
+                edges=len(coverage.edges),
+                counterexamples=found,
+                revision=bench.shown_revision,
+            )
+        )
+
+    def report(self) -> Report:
+        bench, triage = self._bench, self._triage
+        verdict, message = judge(bench, triage, self._refusal)
+        evidence, scope = describe_scope(bench)
+        return Report(
+            property=self._property,
+            verdict=verdict,
+            message=message,
+            ended=self._ended,
+            location=bench.opened.location,
+            executions=bench.executions,
+            statuses=dict(bench.statuses),
+            seconds=self._deadline.elapsed(),
+            startup_seconds=self._startup_seconds or self._deadline.elapsed(),
+            seed=self._options.seed,
+            witnesses=[witness.model_copy() for witness in self._witnesses.all()],
+            definition_errors=list(triage.definition_errors.values()),
+            incidents=describe_incidents(bench, triage),
+            evidence=evidence,
+            scope=scope,
+            edges=describe_edges(bench, self._paths, self._edges.attempts),
+            hypotheses=self._challenges.hypotheses(),
+            models=list(self._paths.models.values()),
+            notes=[*describe_limits(bench, self._paths), *self._challenges.notes()],
+            faults=list(bench.faults),
+            phases=dict(self._deadline.phases),
+            sources={**bench.opened.sources, **bench.coverage.sources},
+        )
+
+    def decisions(self) -> DecisionTrace:
+        return DecisionTrace(
+            policy=self._options.policy,
+            seed=self._options.seed,
+            first_edges=self._first_edges or [],
+            steps=self._scheduler.steps,
+            targets=self._scheduler.records(),
+            left=[target.key for target in self._scheduler.left()],
+            candidates=self._challenges.candidates(),
+        )
+
+    def prefer_edge(self, edge_id: int) -> None:
+        self._scheduler.prefer(self._edges.target_key(edge_id))
+
+    def prefer_hypothesis(self, hypothesis_id: str) -> None:
+        self._scheduler.prefer(self._challenges.target_key(hypothesis_id))
+
+    def replay(self, witness_id: str) -> Replayed:
+        with self._working_on(witness_id, REPLAY_SECONDS) as record:
+            return self._witnesses.replay(record)
+
+    def shrink(self, witness_id: str, budget: float) -> Witness:
+        with self._working_on(witness_id, budget) as record:
+            self._witnesses.shrink(record, 0.7 * budget, self._may_save)
+            self._store.save_witnesses([record])
+            return record.witness
+
+    @contextlib.contextmanager
+    def _working_on(self, witness_id: str, budget: float) -> Iterator[StoredWitness]:
+        record = self._witnesses.records.get(witness_id) or self._store.witness(witness_id)
+        campaign_seconds = self._deadline.elapsed()
+        self._deadline.start(budget)
+        try:
+            yield record
+        except NotReady as refusal:
+            raise UserError(f"{self._property} cannot run. {refusal}") from refusal
+        except OutOfTime as late:
+            raise UserError(f"{self._property} did not start within {budget:g} s.") from late
+        finally:
+            self._deadline.pause(campaign_seconds)
+
+    def _save(self, report: Report) -> None:
+        bench = self._bench
+        inputs = [each.input for each in report.witnesses if each.kind != "counterexample"]
+        inputs += [run.input for run in bench.corpus.values()]
+        if self._triage.unconfirmed:
+            inputs.insert(0, self._triage.unconfirmed.input)
+        if self._options.fresh or not bench.executions:
+            inputs += self._store.seeds(self._property)
+        seeds = list(dict.fromkeys(inputs))[:MOST_STORED_SEEDS]
+        self._store.save_campaign(report, self.decisions(), seeds)
+        self._store.save_witnesses(self._witnesses.records.values())
+
+    def close(self) -> None:
+        self._bench.close()
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

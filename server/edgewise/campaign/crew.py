@@ -1,0 +1,85 @@
+"""A campaign's workers: started when needed, and replaced when lost."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+
+from edgewise.campaign.deadline import Deadline, OutOfTime
+from edgewise.runtimes.protocol import Build, Open, Opened
+from edgewise.runtimes.runtime import Runtime
+from edgewise.runtimes.worker import Worker, WorkerLost
+
+CONFIRMATION_GRACE = 1.0
+
+
+class NotReady(Exception):
+    def __init__(self, opened: Opened) -> None:
+        super().__init__(opened.message)
+        self.opened = opened
+
+
+class Crew:
+    def __init__(self, runtime: Runtime, property_id: str, seed: int, deadline: Deadline) -> None:
+        self.opened = Opened(status="tool-error")
+        """The probe build's answer."""
+        self.probe_starts = 0
+        self.start_seconds = 0.0
+        """How long a worker takes to become ready."""
+        self._runtime = runtime
+        self._property = property_id
+        self._seed = seed
+        self._deadline = deadline
+        self._ready: dict[Build, Worker] = {}
+        self._starting: dict[Build, Worker] = {}
+
+    def prepare(self, build: Build) -> None:
+        """Let a worker import the project while other work goes on."""
+        if build not in self._starting and not (build in self._ready and self._ready[build].alive):
+            self._starting[build] = self._runtime.start(build, self._property)
+
+    def get(self, build: Build) -> Worker:
+        if build not in self._ready or not self._ready[build].alive:
+            self._ready[build] = self._open(build, 0.0)
+        return self._ready[build]
+
+    @contextlib.contextmanager
+    def fresh(self) -> Iterator[Worker]:
+        """A new process with uninstrumented code, in which nothing has been executed."""
+        try:
+            worker = self._open("plain", CONFIRMATION_GRACE)
+        except NotReady:
+            # Its fixtures may need something that the other workers hold, such as a port.
+            self.close()
+            worker = self._open("plain", CONFIRMATION_GRACE)
+        try:
+            yield worker
+        finally:
+            worker.close()
+
+    def _open(self, build: Build, grace: float) -> Worker:
+        deadline, started = self._deadline, time.monotonic()
+        self.prepare(build)
+        worker = self._starting.pop(build)
+        # A replacement must not repeat the inputs that its predecessor died on.
+        seed = self._seed + 1_000_003 * self.probe_starts
+        request = Open(property=self._property, seed=seed, patience=deadline.patience)
+        try:
+            opened = worker.open(request, deadline.remaining + grace, deadline.poll)
+        except WorkerLost as lost:
+            if lost.kind == "late":
+                raise OutOfTime from lost
+            opened = Opened(status="definition-error", message=f"Setting it up {lost.detail}.")
+        if build == "probe":
+            self.probe_starts += 1
+            self.opened = opened
+        if build == "plain":
+            self.start_seconds = time.monotonic() - started
+        if opened.status != "ready":
+            worker.close()
+            raise NotReady(opened)
+        return worker
+
+    def close(self) -> None:
+        for workers in (self._starting, self._ready):
+            while workers:
+                workers.popitem()[1].close()

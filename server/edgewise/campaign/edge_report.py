@@ -1,0 +1,112 @@
+"""Putting the edge evidence into words."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from edgewise.campaign.bench import Bench
+from edgewise.campaign.edge_search import Attempts
+from edgewise.campaign.paths import Paths
+from edgewise.campaign.report import Edge
+from edgewise.runtimes.protocol import EdgeSite
+
+Evidence = Literal["partial", "full", "absent", "unsupported"]
+
+
+def describe_edges(bench: Bench, paths: Paths, attempts: Mapping[int, Attempts]) -> list[Edge]:
+    coverage = bench.coverage
+    edges = []
+    for edge in sorted(
+        coverage.edges.values(), key=lambda each: (each.path, each.line, each.column, each.id)
+    ):
+        facts: dict[str, object] = {"status": "covered", "frontier": False}
+        if coverage.is_covered(edge.id):
+            facts["witness"] = bench.witnesses.of_edge.get(edge.id)
+        elif coverage.has_lost_executions or edge.id in coverage.unfinished:
+            facts["status"] = "unknown"
+            facts["why"] = "An execution that crashed, hung or was blocked may have taken it."
+        else:
+            reached = coverage.times_reached(edge)
+            facts["status"], facts["frontier"] = "uncovered", bool(reached) and not edge.ignored
+            facts["never"] = _never(edge, bench.executions)
+            facts["reason"], facts["why"] = _why(bench, paths, edge, attempts.get(edge.id))
+        function = coverage.function_of[edge.id].name
+        edges.append(
+            Edge.model_validate(
+                {**vars(edge), "function": function, "count": coverage.counts[edge.id], **facts}
+            )
+        )
+    return edges
+
+
+def _never(edge: EdgeSite, executions: int) -> str:
+    what = {
+        "true": "was never true",
+        "false": "was never false",
+        "entered": "never had an item to loop over",
+        "left": "was never looped over to its end",
+        "caught": "was never caught here",
+        "no match": "always matched a case",
+    }.get(edge.outcome, "never matched")
+    return f"`{edge.text}` {what} in {executions:,} run{'s' * (executions != 1)}"
+
+
+def _why(bench: Bench, paths: Paths, edge: EdgeSite, tried: Attempts | None) -> tuple[str, str]:
+    coverage = bench.coverage
+    if edge.id in coverage.discarded:
+        return "discarded", "Only discarded inputs reach it."
+    if not coverage.times_reached(edge):
+        return "behind", "It lies behind another uncovered edge."
+    siblings = [other.id for other in coverage.siblings(edge)]
+    if not any(other in paths.by_edge for other in siblings):
+        calls = [paths.concrete[other] for other in siblings if other in paths.concrete]
+        if call := next(filter(None, calls), None):
+            return "opaque", f"It depends on `{call}`, which the solver cannot see into."
+        if calls:
+            return "constant", "It does not depend on the input, on the paths explored."
+    if tried is None:
+        return "untried", "It has not been tried yet."
+    if tried.strays:
+        return "gave-up", "The solver gave up: its inputs went another way when they were run."
+    if tried.answers["unknown"]:
+        return "gave-up", "The solver gave up."
+    if tried.answers["unsat"]:
+        return "infeasible", "No input on the explored paths reaches it."
+    cause = bench.untraceable or "no traced decision leads to it"
+    return (
+        "gave-up",
+        f"The solver gave up: {cause.rstrip('.')}. {tried.mutations:,} mutations missed it.",
+    )
+
+
+def describe_scope(bench: Bench) -> tuple[Evidence, str]:
+    coverage = bench.coverage
+    if not bench.executions:
+        return "absent", "No admitted execution has run, so nothing is known about edges."
+    missing = "; ".join(f"{path}, because {why}" for path, why in coverage.unsupported.items())
+    if not coverage.functions:
+        return (
+            "unsupported",
+            f"Edges cannot be recorded in {missing or 'code outside the project'}.",
+        )
+    files = len({function.path for function in coverage.functions.values()})
+    edges = [edge for edge in coverage.edges.values() if not edge.ignored]
+    uncovered = len(coverage.uncovered())
+    scope = (
+        f"{len(edges) - uncovered} of {len(edges)} edges are covered in the "
+        f"{_count(len(coverage.functions), 'function')} that the property reached, in {_count(files, 'file')}."
+    )
+    if missing:
+        return (
+            "partial" if uncovered else "unsupported",
+            f"{scope} Edges cannot be recorded in {missing}.",
+        )
+    if uncovered:
+        return "partial", scope
+    return (
+        "full",
+        f"{scope} With none left, the search for edges has stopped.",
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,199 @@
+"""Pending paths: the traced decisions whose other outcome has not been tried."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from edgewise.campaign.bench import Bench
+from edgewise.campaign.report import ArgumentModel
+from edgewise.campaign.targets import Advance
+from edgewise.runtimes.protocol import Batch, Input, Run
+from edgewise.runtimes.traces import Decision, Trace
+
+MOST_BRANCHES = 24
+"""Kept for one fork."""
+DEEPEST_REPEAT = 40
+MOST_RETRIES = 2
+FOLLOWED_CANDIDATES = 2
+WARM_UP_WORK = 200_000
+"""Most bugs fall to the fast loop sooner than a traced copy of the project can be imported."""
+
+
+@dataclass
+class Branch:
+    """One decision in one trace."""
+
+    trace: Trace
+    index: int
+    repeat: int
+    """How often the trace had passed the same fork before."""
+    rare_probes: tuple[int, ...]
+    urgent: bool
+    """Its input refuted a hypothesis."""
+    effort: int = 0
+
+
+@dataclass
+class Fork:
+    """The goal of taking the other outcome at one site, shared by every trace that passed it."""
+
+    decision: Decision
+    waiting: list[Branch] = field(default_factory=list)
+    edges: set[int] = field(default_factory=set)
+    """The edges that traces took because of it."""
+    tries: Counter[int] = field(default_factory=Counter)
+    """By repeat."""
+    bounded: int = 0
+    answers: Counter[str] = field(default_factory=Counter)
+    bears_on_assertion: bool = False
+    blocks_admission: bool = False
+
+
+class Paths:
+    def __init__(self, bench: Bench) -> None:
+        self.forks: dict[tuple[str, bool], Fork] = {}
+        self.by_edge: dict[int, list[Fork]] = {}
+        self.concrete: dict[int, str | None] = {}
+        self.traced: set[str] = set()
+        self.losses: Counter[str] = Counter()
+        self.models: dict[str, ArgumentModel] = {}
+        self.divergences = 0
+        self._bench = bench
+        self._steps: set[tuple[str, bool, int]] = set()
+        self._asked: set[str] = set()
+        self._replayed: set[str] = set()
+
+    def is_warm(self) -> bool:
+        bench, bound = self._bench, self._bench.options.max_executions
+        return bench.work >= WARM_UP_WORK or bool(bound and bench.statuses.total() >= bound / 8)
+
+    def follow(self, run: Run | None) -> str:
+        """Trace a run, or with none a random input, and note the forks on its path."""
+        bench = self._bench
+        if run:
+            self.traced.add(run.input.id)
+        trace = bench.trace(run.input if run else Input())
+        if trace is None:
+            return "it could not be traced"
+        if (
+            run
+            and (trace.status, trace.probes) != (run.status, run.probes)
+            and run.status != "discarded"
+        ):
+            self.divergences += 1
+        if not run and trace.status == "failed":
+            self._replay([trace.input])
+        self.losses.update({loss.name for loss in trace.losses})
+        for model in trace.models:
+            if model.name not in self.models or self.models[model.name].fit == "exact":
+                self.models[model.name] = model
+        for edge, call in trace.concrete.items():
+            self.concrete[edge] = self.concrete.get(edge) or call
+        new = self._add_forks(trace, urgent=bool(run and run.flagged))
+        bench.progress += bool(new)
+        return f"traced {len(trace.decisions)} decisions, {new} of them new"
+
+    def _add_forks(self, trace: Trace, urgent: bool) -> int:
+        counts = self._bench.coverage.counts
+        rare = tuple(sorted(trace.probes, key=lambda probe: (counts[probe], probe))[:3])
+        variables = _variables(trace)
+        asserted = 0
+        for decision in trace.decisions:
+            asserted |= variables[decision.term] if decision.kind == "assertion" else 0
+        repeats: Counter[tuple[str, bool]] = Counter()
+        visits: Counter[str] = Counter()
+        steps = len(self._steps)
+        for index, decision in enumerate(trace.decisions):
+            key, repeat = (decision.site, decision.taken), visits[decision.site]
+            visits[decision.site] += 1
+            stuck = trace.status == "discarded" and decision.kind == "precondition"
+            if decision.kind == "goal" or repeat > DEEPEST_REPEAT:
+                continue
+            fork = self.forks.get(key) or self.forks.setdefault(key, Fork(decision))
+            if decision.edge is not None and decision.edge not in fork.edges:
+                fork.edges.add(decision.edge)
+                self.by_edge.setdefault(decision.edge, []).append(fork)
+            fork.bears_on_assertion |= bool(variables[decision.term] & asserted)
+            fork.blocks_admission |= stuck
+            is_new = (*key, repeat) not in self._steps
+            self._steps.add((*key, repeat))
+            # A failed assertion is best left failing, and an admitted input admitted.
+            pointless = decision.kind == "assertion" and trace.status == "failed"
+            repeats[key] += 1
+            if not pointless and (is_new or repeats[key] <= 3):
+                fork.waiting.append(Branch(trace, index, repeat, rare, urgent))
+                if len(fork.waiting) > MOST_BRANCHES:
+                    fork.waiting.remove(max(fork.waiting, key=lambda each: self._rank(fork, each)))
+        return len(self._steps) - steps
+
+    def rarity(self, probes: tuple[int, ...]) -> int:
+        """How many admitted executions have passed the least passed of them."""
+        if not self._bench.policy.feedback:
+            return 0
+        return min(map(self._bench.coverage.counts.__getitem__, probes), default=1 << 30)
+
+    def _rank(self, fork: Fork, branch: Branch) -> tuple[int, ...]:
+        urgent = branch.urgent and self._bench.policy.feedback
+        rarity = self.rarity(branch.rare_probes).bit_length()
+        return branch.effort, not urgent, fork.tries[branch.repeat].bit_length() + rarity // 2
+
+    def extend(self, fork: Fork, advance: Advance, with_boundaries: bool = False) -> Batch | None:
+        """Solve the fork's most promising branch and replay the answers. None if none was left."""
+        bench = self._bench
+        while fork.waiting:
+            branch = min(fork.waiting, key=lambda each: self._rank(fork, each))
+            fork.waiting = [each for each in fork.waiting if each is not branch]
+            with bench.phase("solving"):
+                query = f"{bench.solver.key(branch.trace, branch.index)}/{branch.effort}"
+            if query not in self._asked:
+                break
+            advance.reused += 1
+            bench.spend(50)
+        else:
+            return None
+        self._asked.add(query)
+        advance.queries.append(query)
+        fork.tries[branch.repeat] += 1
+        answer = bench.flip(branch.trace, branch.index, branch.effort)
+        fork.answers[answer.status] += 1
+        # An undecided query is retried with more effort, after every untried one and within limits.
+        if (
+            answer.status == "unknown"
+            and branch.effort < MOST_RETRIES
+            and fork.answers["unknown"] <= 4
+        ):
+            branch.effort += 1
+            fork.waiting.append(branch)
+        candidates = list(answer.candidates)
+        if (
+            with_boundaries
+            and answer.status != "unsupported"
+            and fork.bounded <= fork.tries.total() // 2
+        ):
+            fork.bounded += 1
+            candidates += bench.boundaries(branch.trace, branch.index).candidates
+        batch = self._replay(candidates)
+        advance.result = (
+            f"{answer.status} by {answer.tier or 'the solver'}, {len(batch.runs)} replayed"
+        )
+        followed = [run for run in batch.runs if run.status in ("passed", "discarded")]
+        for run in sorted(followed, key=lambda each: not each.novel)[:FOLLOWED_CANDIDATES]:
+            if run.input.id not in self.traced and (run.novel or run is followed[0]):
+                self.follow(run)
+        return batch
+
+    def _replay(self, candidates: list[Input]) -> Batch:
+        new = {each.id: each for each in candidates if each.id not in self._replayed}
+        self._replayed.update(new)
+        return self._bench.replay(new.values(), "solver")
+
+
+def _variables(trace: Trace) -> list[int]:
+    """For each term, a bit for each variable in it."""
+    masks: list[int] = []
+    for operator, *operands in trace.terms:
+        mask = 1 << int(operands[0]) if operator == "var" else 0
+        if operator not in ("var", "const"):
+            for operand in operands:
+                mask |= masks[int(operand)]
+        masks.append(mask)
+    return masks

@@ -1,0 +1,162 @@
+"""Choosing the next target. Every choice follows from counted work, never from the clock."""
+
+import traceback
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+
+from edgewise.campaign.bench import Bench
+from edgewise.campaign.crew import NotReady
+from edgewise.campaign.deadline import OutOfTime
+from edgewise.campaign.report import Objective, Step, TargetRecord
+from edgewise.campaign.targets import Advance, Queue, Target
+
+LEAST_COST = 500
+BACK_OFF = 20_000
+"""Work for which a target rests after one fruitless attempt. It doubles with each further one."""
+MOST_DOUBLINGS = 9
+_EXTRA_DOUBLINGS = {"pending": 0, "reached": 0, "gave-up": 1, "infeasible": 2, "unsupported": 3}
+PREFERRED_ATTEMPTS = 8
+MOST_FAULTS = 3
+MOST_STEPS = 20_000
+
+
+@dataclass
+class Lane:
+    name: str
+    objective: Objective
+    queue: Queue
+    spent: float = 0.0
+    """Work divided by share. The lane with the least goes next."""
+    faults: int = 0
+    open: list[Target] = field(default_factory=list)
+
+
+class Scheduler:
+    def __init__(self, bench: Bench, lanes: list[Lane]) -> None:
+        """The first lane is the unrestricted search: it never rests, so it always has its share."""
+        self.steps: list[Step] = []
+        self._bench = bench
+        self._lanes = lanes
+        self._random = Random(bench.options.seed)
+        self._number = 0
+        self._seen: dict[str, Target] = {}
+        self._rests_until: dict[str, int] = {}
+        self._preferred: Counter[str] = Counter()
+        self._attempts: Counter[str] = Counter()
+        self._payoffs: Counter[str] = Counter()
+
+    def prefer(self, key: str) -> None:
+        self._preferred[key] = PREFERRED_ATTEMPTS
+
+    def step(self) -> None:
+        lane, target, why = self._choose()
+        bench = self._bench
+        pending: Counter[Objective] = Counter()
+        for each in self._lanes:
+            pending[each.objective] += len(each.open)
+        revision, work, progress, replays = (
+            bench.revision,
+            bench.work,
+            bench.progress,
+            bench.replays,
+        )
+        added = len(bench.added)
+        advance = Advance("cut short by the end of the campaign")
+        try:
+            advance = lane.queue.advance(target)
+        except (OutOfTime, NotReady):
+            raise
+        except Exception as error:
+            if lane is self._lanes[0]:
+                raise
+            lane.faults += 1
+            bench.faults.append(f"In the {lane.name} search: {traceback.format_exc()}")
+            advance = Advance(f"failed inside Edgewise: {type(error).__name__}")
+        finally:
+            bench.spend(max(0, LEAST_COST - (bench.work - work)))
+            cost = bench.work - work
+            target.replays += bench.replays - replays
+            self._settle(lane, target, cost, bench.progress - progress)
+            self._number += 1
+            if len(self.steps) < MOST_STEPS:
+                self.steps.append(
+                    Step(
+                        number=self._number,
+                        objective=lane.objective,
+                        target=target.key,
+                        label=target.label,
+                        why=why,
+                        revision=revision,
+                        pending=dict(pending),
+                        cost=cost,
+                        added=bench.added[added:],
+                        **vars(advance),
+                    )
+                )
+
+    def _choose(self) -> tuple[Lane, Target, str]:
+        """Lanes are asked in turn, since listing a queue's targets is most of a choice's cost."""
+        unrestricted = self._lanes[0]
+        for lane in sorted(self._lanes, key=lambda each: each.spent):
+            ready = self._ready(lane)
+            if ready:
+                return lane, *self._best(lane, ready)
+            # It banks nothing while it has nothing to do, and is asked again after the next slice.
+            lane.spent = unrestricted.spent + 1
+        raise AssertionError("the unrestricted search is always ready")
+
+    def _ready(self, lane: Lane) -> list[Target]:
+        lane.open = list(lane.queue.targets()) if lane.faults < MOST_FAULTS else []
+        if lane is self._lanes[0]:
+            return lane.open
+        now, rests = self._bench.work, self._rests_until
+        return [
+            target
+            for target in lane.open
+            if not target.fruitless
+            or rests.get(target.key, 0) <= now
+            or self._preferred[target.key]
+        ]
+
+    def _best(self, lane: Lane, ready: list[Target]) -> tuple[Target, str]:
+        due = f"the {lane.name} search was furthest below its share"
+        if preferred := [target for target in ready if self._preferred[target.key]]:
+            self._preferred[preferred[0].key] -= 1
+            return preferred[0], f"{due}; the user asked for this target"
+        if not self._bench.policy.ranked:
+            return self._random.choice(ready), f"{due}; picked at random from {len(ready)}"
+        kinds = {kind: self._promise(kind) for kind in {target.kind for target in ready}}
+
+        def score(target: Target) -> float:
+            return target.priority * kinds[target.kind] / (1 + target.fruitless)
+
+        best = max(ready, key=score)
+        rank = f"; first of {len(ready)} with score {score(best):.3g}" if len(ready) > 1 else ""
+        return best, due + rank + (f": {best.reason}" if best.reason else "")
+
+    def _promise(self, kind: str) -> float:
+        """How often this kind of target has paid off, starting from even odds."""
+        paid = (self._payoffs[kind] + 4) / (self._attempts[kind] + 8)
+        return float(paid**0.5 * self._bench.policy.weights.get(kind, 1.0))
+
+    def _settle(self, lane: Lane, target: Target, cost: int, gains: int) -> None:
+        self._seen[target.key] = target
+        lane.spent += cost / self._bench.policy.shares[lane.name]
+        target.attempts += 1
+        target.cost += cost
+        target.gains += gains
+        target.fruitless = 0 if gains else target.fruitless + 1
+        self._attempts[target.kind] += 1
+        self._payoffs[target.kind] += bool(gains)
+        doublings = min(target.fruitless - 1 + _EXTRA_DOUBLINGS[target.state], MOST_DOUBLINGS)
+        self._rests_until[target.key] = self._bench.work + int(BACK_OFF * 2.0**doublings)
+
+    def left(self) -> list[Target]:
+        return [target for lane in self._lanes for target in lane.queue.targets()]
+
+    def records(self) -> list[TargetRecord]:
+        targets = {**self._seen, **{target.key: target for target in self.left()}}
+        return [
+            TargetRecord.model_validate(each, from_attributes=True) for each in targets.values()
+        ]

@@ -1,0 +1,164 @@
+"""Looking into executions that went wrong. Nothing is blamed on the user until it repeats."""
+
+from collections import Counter
+
+from edgewise.campaign.bench import Bench
+from edgewise.campaign.deadline import OutOfTime
+from edgewise.campaign.report import DefinitionError, Incident, Witness
+from edgewise.runtimes.protocol import Examined, Run, Show, Shown
+from edgewise.runtimes.worker import Worker, WorkerLost
+
+MOST_TRIES = 3
+"""To confirm one kind of failure."""
+MOST_FAILURES = 12
+SHRINK_SECONDS = 5.0
+
+
+class Triage:
+    def __init__(self, bench: Bench, may_save: bool) -> None:
+        self.definition_errors: dict[str, DefinitionError] = {}
+        self.incidents: dict[str, Incident] = {}
+        self.counterexamples: dict[str, Witness] = {}
+        self.skip_reason = ""
+        self.unconfirmed: Run | None = None
+        """A failure that there was no time to confirm."""
+        self.suspected_hang: Run | None = None
+        self._bench = bench
+        self._witnesses = bench.witnesses
+        self._may_save = may_save
+        self._tries: Counter[str] = Counter()
+
+    def look_into_troubles(self) -> None:
+        bench = self._bench
+        while bench.troubles and not (bench.options.exit_first and self.counterexamples):
+            run = bench.troubles.pop(0)
+            if run.failure:
+                self._failure(run, f"{run.status} {run.failure.key}")
+            elif run.status == "skipped":
+                self.skip_reason = self.skip_reason or run.detail
+            else:
+                self._incident(run)
+
+    def _failure(self, run: Run, key: str) -> None:
+        known = len(self.counterexamples) + len(self.definition_errors)
+        if self._tries[key] >= MOST_TRIES or known >= MOST_FAILURES:
+            return
+        self._tries[key] += 1
+        earlier, self.unconfirmed = self.unconfirmed, run
+        if self._confirm(run):
+            self._tries[key] = MOST_TRIES
+            self.incidents.pop(key, None)
+        elif "RecursionError" not in key:  # Probes take stack frames that the real code has free.
+            assert run.failure is not None
+            detail = (
+                f"It raised {run.failure.exception} during the search, but not again in a fresh "
+                "process. The test depends on earlier executions, time or chance."
+            )
+            flaky = Incident(kind="flaky", arguments=run.shown, detail=detail, count=0)
+            self.incidents.setdefault(key, flaky).count += 1
+            self._bench.changed()
+        self.unconfirmed = earlier
+
+    def _confirm(self, run: Run) -> bool:
+        bench = self._bench
+        with bench.phase("confirming"), bench.crew.fresh() as worker:
+            first = self._witnesses.examine(worker, run.input)
+            if first.run.status == "timeout":
+                raise OutOfTime
+            if first.run.status in ("blocked", "crash"):
+                self._incident(first.run.model_copy(update={"shown": run.shown}))
+                return True
+            return self._pursue(worker, run, first)
+
+    def _pursue(self, worker: Worker, run: Run, first: Examined) -> bool:
+        """Shrink what the first uninstrumented run showed, if it showed a new failure."""
+        bench, failure = self._bench, first.run.failure
+        if failure is None:
+            return False
+        self.unconfirmed = None
+        if failure.key in self.counterexamples or failure.key in self.definition_errors:
+            return True
+        if first.run.status == "definition-error":
+            self._define_error(first.run)
+            shrunk = self._witnesses.smaller(worker, run.input, self._shrink_seconds())
+            if worker.alive and (last := self._witnesses.examine(worker, shrunk.input).run).failure:
+                self._define_error(last, failure.key)
+            return True
+        record = self._witnesses.add("counterexample", run, failure.exception)
+        witness = self.counterexamples[failure.key] = record.witness
+        self._witnesses.adopt(witness, first)
+        bench.progress += 1
+        bench.added.append(f"counterexample: {failure.key}")
+        bench.deadline.tick()
+        with bench.phase("shrinking"):
+            shrunk = self._witnesses.smaller(worker, run.input, self._shrink_seconds())
+        worker.close()
+        # Shrinking ran many inputs in one process, so its result needs a fresh one too.
+        for candidate in dict.fromkeys([shrunk.input, run.input]):
+            with bench.crew.fresh() as fresh:
+                last_look = self._witnesses.examine(fresh, candidate, self._may_save)
+            if last_look.run.status == "timeout":
+                return True
+            if last_look.run.failure and last_look.run.failure.key == failure.key:
+                witness.shrunk = shrunk.finished and candidate == shrunk.input
+                self._witnesses.adopt(witness, last_look)
+                if not self._may_save:
+                    witness.save_note = "Not saved for pytest: it was found in unsaved text."
+                return True
+        del self.counterexamples[failure.key], self._witnesses.records[witness.id]
+        return False
+
+    def _shrink_seconds(self) -> float:
+        bench = self._bench
+        seconds = bench.deadline.remaining - 1.5 * bench.crew.start_seconds - 0.1
+        return (
+            seconds
+            if bench.options.exit_first
+            else min(seconds * 0.7, max(SHRINK_SECONDS, seconds / 4))
+        )
+
+    def _define_error(self, run: Run, key: str | None = None) -> None:
+        failure = run.failure
+        assert failure is not None
+        message = f"{failure.exception}: {failure.message}".removesuffix(": ")
+        if failure.frames:
+            message = f"A generator or precondition raised {message}"
+        elif failure.exception == "BadReturn":
+            message = failure.message.capitalize()
+        error = DefinitionError(message=message, arguments=run.shown, failure=failure)
+        self.definition_errors[key or failure.key] = error
+        self._bench.changed()
+
+    def _incident(self, run: Run) -> None:
+        assert run.status in ("timeout", "crash", "blocked")
+        bench = self._bench
+        bench.changed()
+        if run.status in self.incidents:
+            return
+        incident = self.incidents[run.status] = Incident(
+            kind=run.status, arguments=run.shown or None, detail=run.detail
+        )
+        if run.status == "timeout":
+            self.suspected_hang = run
+        if not run.shown:
+            try:
+                incident.arguments = bench.ask(Show(input=run.input), Shown).text
+            except (WorkerLost, OutOfTime):
+                incident.arguments = None
+        if run.status == "crash":
+            self._repeat(run, incident, bench.deadline.patience)
+
+    def repeat_hang(self) -> None:
+        """Left to the end, because it may take the whole of a campaign's patience."""
+        run, self.suspected_hang = self.suspected_hang, None
+        deadline = self._bench.deadline
+        seconds = min(deadline.patience, deadline.remaining - self._bench.crew.start_seconds)
+        if run and seconds > deadline.patience / 2:
+            self._repeat(run, self.incidents["timeout"], seconds)
+
+    def _repeat(self, run: Run, incident: Incident, seconds: float) -> None:
+        with self._bench.phase("confirming"), self._bench.crew.fresh() as worker:
+            again = self._witnesses.examine(worker, run.input, seconds=seconds)
+            incident.repeatable = again.run.status == run.status
+            self._pursue(worker, run, again)
+        self._bench.changed()

@@ -1,0 +1,67 @@
+"""Summing a campaign up. A search that found nothing has proved nothing."""
+
+from edgewise.campaign.bench import Bench
+from edgewise.campaign.paths import Paths
+from edgewise.campaign.report import Incident, Verdict
+from edgewise.campaign.triage import Triage
+from edgewise.runtimes.protocol import Opened
+
+MOST_NAMED_LOSSES = 8
+
+
+def judge(bench: Bench, triage: Triage, refusal: Opened | None) -> tuple[Verdict, str]:
+    if triage.counterexamples:
+        return "counterexample", refusal.message if refusal else ""
+    if refusal is not None and refusal.status != "ready":
+        return "inconclusive" if refusal.status == "blocked" else refusal.status, refusal.message
+    if triage.definition_errors:
+        return "definition-error", ""
+    if any(incident.kind == "flaky" for incident in triage.incidents.values()):
+        return "flaky", ""
+    if triage.unconfirmed or any(run.failure for run in bench.troubles if bench.deadline.stopped):
+        return (
+            "inconclusive",
+            "An input failed, but the campaign ended before it could be confirmed.",
+        )
+    if bench.executions:
+        return "no-counterexample", ""
+    statuses = bench.statuses
+    if statuses["skipped"] and statuses["skipped"] + statuses["discarded"] == statuses.total():
+        return "skipped", f"The test skips itself: {triage.skip_reason}"
+    if not statuses:
+        stage = "first execution" if bench.opened.status == "ready" else "start-up"
+        return "inconclusive", f"The campaign ended during the test's {stage}."
+    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
+    return "inconclusive", f"No input was admitted: {counts}."
+
+
+def describe_incidents(bench: Bench, triage: Triage) -> list[Incident]:
+    incidents = [
+        Incident(kind="blocked", arguments=None, detail=each) for each in bench.opened.blocks
+    ]
+    if bench.opened.status == "blocked":
+        incidents.append(Incident(kind="blocked", arguments=None, detail=bench.opened.message))
+    for incident in triage.incidents.values():
+        count = incident.count if incident.kind == "flaky" else bench.statuses[incident.kind]
+        incidents.append(incident.model_copy(update={"count": count or 1}))
+    return incidents
+
+
+def describe_limits(bench: Bench, paths: Paths) -> list[str]:
+    notes = []
+    if bench.untraceable:
+        notes.append(f"Symbolic search is unsupported here: {bench.untraceable.rstrip('.')}.")
+    if paths.losses:
+        names = [f"`{name}`" for name, _ in paths.losses.most_common(MOST_NAMED_LOSSES)]
+        more = (
+            f" and {len(paths.losses) - len(names)} more" if len(paths.losses) > len(names) else ""
+        )
+        notes.append(f"These ran concretely, hidden from the solver: {', '.join(names)}{more}.")
+    if paths.divergences:
+        notes.append(
+            f"{paths.divergences} of {len(paths.traced)} traced inputs took another path than "
+            "before, as happens when state survives between executions."
+        )
+    if bench.executions and (skipped := bench.statuses["skipped"]):
+        notes.append(f"The test skipped itself on {skipped:,} inputs.")
+    return notes

@@ -1,0 +1,140 @@
+"""The queue of searches for a violation of the check."""
+
+from collections.abc import Iterable, Iterator
+
+from edgewise.campaign.bench import Bench
+from edgewise.campaign.paths import Fork, Paths
+from edgewise.campaign.targets import Advance, Target
+from edgewise.runtimes.protocol import Run
+
+FIRST_SLICE = 3_000
+SLICE = 30_000
+QUERIES_PER_ADVANCE = 3
+TRACES_PER_ADVANCE = 3
+_KINDS = {
+    "assertion": (8.0, "fail the assertion at"),
+    "implicit": (4.0, "raise an error at"),
+    "precondition": (0.3, "take the other side of the precondition at"),
+    "branch": (1.0, "take the other outcome of"),
+}
+
+
+class UnrestrictedQueue:
+    """Generation and mutation over the whole domain."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._target = Target(
+            "unrestricted", "violation", "unrestricted", "search the whole domain", "the property"
+        )
+
+    def targets(self) -> Iterable[Target]:
+        return [self._target]
+
+    def advance(self, target: Target) -> Advance:
+        work = min(SLICE, FIRST_SLICE << min(target.attempts, 8))
+        batch = self._bench.search("guided" if self._bench.policy.feedback else "random", work)
+        novel = sum(run.novel for run in batch.runs)
+        return Advance(f"{sum(batch.statuses.values())} executions, {novel} with new behaviour")
+
+
+class ViolationQueue:
+    """Concolic search: trace what the other searches found, and extend the pending paths."""
+
+    def __init__(self, bench: Bench, paths: Paths) -> None:
+        self._bench = bench
+        self._paths = paths
+        self._tracing = Target("trace", "violation", "trace", "trace new inputs", "executions")
+        self._targets: dict[tuple[str, bool], Target] = {}
+        self._forks: dict[str, Fork] = {}
+        self._leads: list[tuple[Run, tuple[int, ...]]] = []
+        self._leads_taken = 0
+
+    def targets(self) -> Iterator[Target]:
+        if self._bench.untraceable or not self._paths.is_warm():
+            return
+        yield self._tracing_target()
+        for key, fork in self._paths.forks.items():
+            if fork.waiting and not self._is_edge_goal(fork):
+                target = self._targets.get(key) or self._add(key, fork)
+                target.priority, target.reason = self._weigh(fork)
+                yield target
+
+    def _tracing_target(self) -> Target:
+        bench, target = self._bench, self._tracing
+        counts = bench.coverage.counts
+        for run in bench.leads[self._leads_taken :]:
+            rare = sorted(run.probes, key=lambda probe: (counts[probe], probe))[:3]
+            self._leads.append((run, tuple(rare)))
+            target.fruitless = 0
+        self._leads_taken = len(bench.leads)
+        target.priority = 3.0 if self._leads else 0.5
+        target.reason = f"{len(self._leads)} inputs with new behaviour are untraced"
+        return target
+
+    def _is_edge_goal(self, fork: Fork) -> bool:
+        """The edge queue has the same goal for as long as the other outcome is uncovered."""
+        coverage = self._bench.coverage
+        return "edge" in self._bench.policy.shares and any(
+            not (other.ignored or coverage.is_covered(other.id))
+            for edge in fork.edges
+            if edge in coverage.edges and coverage.is_covered(edge)
+            for other in coverage.siblings(coverage.edges[edge])
+        )
+
+    def _add(self, key: tuple[str, bool], fork: Fork) -> Target:
+        site, kind = fork.decision.site, fork.decision.kind
+        name = f"path:{site}:{str(not fork.decision.taken).lower()}"
+        target = self._targets[key] = Target(
+            name, "violation", kind, f"{_KINDS[kind][1]} {site}", "a trace"
+        )
+        self._forks[name] = fork
+        return target
+
+    def _weigh(self, fork: Fork) -> tuple[float, str]:
+        priority, reasons = _KINDS[fork.decision.kind][0], []
+        if fork.blocks_admission:
+            priority = 4.0
+            reasons.append("a discarded input stopped here")
+        if fork.bears_on_assertion:
+            priority *= 1.5
+            reasons.append("it bears on the assertion")
+        if self._bench.policy.feedback:
+            if any(branch.urgent for branch in fork.waiting):
+                priority *= 2
+                reasons.append("a refutation passes it")
+            rarity = min(self._paths.rarity(branch.rare_probes) for branch in fork.waiting[-4:])
+            priority *= 1 + 8 / (2 + rarity.bit_length())
+            reasons.append(f"its rarest path has had {rarity} executions")
+        return priority, ", ".join(reasons)
+
+    def advance(self, target: Target) -> Advance:
+        if target is self._tracing:
+            return Advance("; ".join(self._paths.follow(run) for run in self._next_leads()))
+        fork, advance = self._forks[target.key], Advance("every query had been asked before")
+        for _ in range(QUERIES_PER_ADVANCE):
+            batch = self._paths.extend(fork, advance, fork.decision.kind != "precondition")
+            if batch is None or self._bench.troubles or not batch.runs:
+                break
+        answers = fork.answers
+        if not answers["sat"]:
+            target.state = (
+                "gave-up"
+                if answers["unknown"]
+                else "infeasible"
+                if answers["unsat"]
+                else "unsupported"
+            )
+        else:
+            target.state = "pending"
+        return advance
+
+    def _next_leads(self) -> list[Run | None]:
+        paths, feedback = self._paths, self._bench.policy.feedback
+        waiting = [
+            lead for lead in self._leads if lead[0].input.id not in paths.traced or lead[0].flagged
+        ]
+        if feedback:
+            waiting.sort(key=lambda lead: (not lead[0].flagged, paths.rarity(lead[1])))
+        self._leads = waiting[TRACES_PER_ADVANCE:]
+        return [run for run, _ in waiting[:TRACES_PER_ADVANCE]] or [None] * TRACES_PER_ADVANCE

@@ -1,0 +1,148 @@
+"""Supervising one worker: a request is answered in time, or the worker is ended."""
+
+import contextlib
+import signal
+import time
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel
+
+from edgewise.runtimes.lines import Closed, Lines
+from edgewise.runtimes.protocol import Collected, Input, Open, Opened
+
+POLL_SECONDS = 0.1
+TEARDOWN_SECONDS = 2.0
+Reply = TypeVar("Reply", bound=BaseModel)
+Poll = Callable[[], None] | None
+"""Called while waiting. If it raises, the worker is ended."""
+
+
+class ToolError(Exception):
+    """A fault of Edgewise's own. It says nothing about the user's code."""
+
+
+class WorkerLost(Exception):
+    def __init__(
+        self, kind: Literal["timeout", "crash", "late"], detail: str, running: Input | None
+    ):
+        """`late` means that time ran out while the worker was still making progress."""
+        super().__init__(detail)
+        self.kind = kind
+        self.detail = detail
+        self.running = running
+
+
+class _Fault(BaseModel):
+    tool_error: str
+
+
+class Worker:
+    def __init__(self, lines: Lines, control: Callable[[str], dict[str, Any]]) -> None:
+        self.alive = True
+        self._lines = lines
+        self._control = control
+        self._collected: Collected | None = None
+        self._opened = False
+
+    def has_collected(self, property_id: str) -> bool:
+        return (
+            self.alive and self._collected is not None and property_id in self._collected.properties
+        )
+
+    def collected(self, seconds: float, poll: Poll = None) -> Collected:
+        if self._collected is None:
+            self._collected = self._await(Collected, seconds, None, poll)
+        return self._collected
+
+    def open(self, request: Open, seconds: float, poll: Poll = None) -> Opened:
+        property_id = request.property
+        end = time.monotonic() + seconds
+        collected = self.collected(seconds, poll)
+        path = property_id.partition("::")[0]
+        if property_id in collected.properties:
+            self._opened = True
+            return self.ask(request, Opened, end - time.monotonic(), poll=poll)
+        if reason := collected.skipped.get(property_id) or collected.skipped.get(path):
+            return Opened(status="skipped", message=reason)
+        if collected.errors:
+            reason = next(iter(collected.errors.values()))
+            return Opened(status="definition-error", message=f"{path} cannot be loaded: {reason}")
+        return Opened(
+            status="skipped", message="The test runner does not collect it as a property."
+        )
+
+    def ask(
+        self,
+        request: BaseModel,
+        reply: type[Reply],
+        seconds: float,
+        *,
+        stall: float | None = None,
+        poll: Poll = None,
+    ) -> Reply:
+        """`stall` is how long one execution may take."""
+        with contextlib.suppress(Closed):  # Reported by the wait.
+            self._lines.send(request.model_dump_json())
+        return self._await(reply, seconds, stall, poll)
+
+    def _await(self, reply: type[Reply], seconds: float, stall: float | None, poll: Poll) -> Reply:
+        try:
+            line = self._wait(seconds, stall, poll)
+        except Closed:
+            ended = self.kill()
+            raise WorkerLost("crash", _death(ended.get("exit")), _running(ended)) from None
+        except BaseException:
+            self.kill()
+            raise
+        if line.startswith(b'{"tool_error"'):
+            self.close()
+            raise ToolError(_Fault.model_validate_json(line).tool_error)
+        return reply.model_validate_json(line)
+
+    def _wait(self, seconds: float, stall: float | None, poll: Poll) -> bytes:
+        started = since = time.monotonic()
+        beat = None
+        while (
+            line := self._lines.receive(min(POLL_SECONDS, started + seconds - time.monotonic()))
+        ) is None:
+            if poll:
+                poll()
+            now = time.monotonic()
+            if stall is not None:
+                seen = self._control("peek")
+                if seen["beat"] != beat:
+                    beat, since = seen["beat"], now
+                elif now - since > stall:
+                    raise WorkerLost(
+                        "timeout", f"was still running after {stall:.1f} s", _running(seen)
+                    )
+            if now > started + seconds:
+                raise WorkerLost("late", f"took more than {seconds:.1f} s", None)
+        return line
+
+    def close(self) -> None:
+        """Let its fixtures tear down, then end it."""
+        if self.alive and self._opened:
+            with contextlib.suppress(Closed):
+                self._lines.send('{"op": "close"}')
+                self._lines.receive(TEARDOWN_SECONDS)
+        self.kill()
+
+    def kill(self) -> dict[str, Any]:
+        if self.alive:
+            self.alive = False
+            self._lines.socket.close()
+            with contextlib.suppress(ToolError):
+                return self._control("end")
+        return {}
+
+
+def _running(state: dict[str, Any]) -> Input | None:
+    return Input.model_validate(state["input"]) if state.get("beat", 0) > 0 else None
+
+
+def _death(code: int | None) -> str:
+    if code is not None and code < 0:
+        return f"ended the process with {signal.Signals(-code).name}"
+    return "ended the process" + (f" with exit code {code}" if code is not None else "")

@@ -1,0 +1,155 @@
+"""Taking over a `@given` test at the moment when Hypothesis would start generating."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import random
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import hypothesis
+import hypothesis.core
+from hypothesis._settings import local_settings
+from hypothesis.control import BuildContext, _current_build_context
+from hypothesis.errors import (
+    FailedHealthCheck,
+    Frozen,
+    InvalidArgument,
+    InvalidDefinition,
+    StopTest,
+    UnsatisfiedAssumption,
+)
+from hypothesis.internal import entropy
+from hypothesis.internal.conjecture.data import ConjectureData
+from hypothesis.internal.conjecture.providers import GLOBAL_CONSTANTS
+from hypothesis.reporting import with_reporter
+from hypothesis.strategies._internal.strategies import SampledFromStrategy
+
+from edgewise.choices import Choice
+from edgewise.workers.python.adapter.fast_data import FastData
+
+DISCARDS = (UnsatisfiedAssumption, StopTest, Frozen)
+MISUSES = (InvalidArgument, InvalidDefinition, FailedHealthCheck)
+DRAW_CODES = {FastData.draw.__code__, ConjectureData.draw.__code__}
+ASSUME_CODE = hypothesis.assume.__code__
+FREE_FRAMES = 2000
+"""What Hypothesis gives each execution."""
+
+Calls = dict[int, tuple[object, object, Sequence[object], dict[str, object]]]
+"""How `st.builds` and `.map` made an object, by the object's id."""
+
+_core: Any = hypothesis.core
+
+
+def framework_constants() -> list[Choice]:
+    return [*GLOBAL_CONSTANTS.integers, *GLOBAL_CONSTANTS.floats, *GLOBAL_CONSTANTS.strings]
+
+
+@contextlib.contextmanager
+def intercepted(serve: Callable[[GivenTest], None]) -> Iterator[None]:
+    """Hand the next `@given` test that is called to `serve`, in place of running it."""
+    state_class = _core.StateForActualGivenExecution
+    run_engine, run_examples = state_class.run_engine, _core.execute_explicit_examples
+
+    def without_database(state: Any) -> None:
+        # Hypothesis deletes entries that stop failing, so a nested test must not see the user's.
+        state.settings = hypothesis.settings(state.settings, database=None)
+        run_engine(state)
+
+    def take_over(state: Any) -> None:
+        state_class.run_engine, _core.execute_explicit_examples = without_database, run_examples
+        state.ever_executed = True
+        serve(GivenTest(state))
+
+    state_class.run_engine, _core.execute_explicit_examples = take_over, lambda *_: ()
+    try:
+        yield
+    finally:
+        state_class.run_engine, _core.execute_explicit_examples = without_database, run_examples
+
+
+def on_constant(notice: Callable[[object], None]) -> None:
+    """Call `notice` with each object that `st.just` or `st.sampled_from` is about to hand out."""
+    strategy_class: Any = SampledFromStrategy
+    transform = strategy_class._transform
+
+    def noticing(strategy: object, element: object, **options: object) -> object:
+        notice(element)
+        return transform(strategy, element, **options)
+
+    strategy_class._transform = noticing
+
+
+class _LeanContext(BuildContext):
+    calls: Calls | None = None
+
+    def record_call(self, obj: Any, func: Any, *, args: Any, kwargs: Any, **_: Any) -> None:
+        if self.calls is not None:
+            self.calls[id(obj)] = obj, func, args, kwargs
+
+
+class GivenTest:
+    def __init__(self, state: Any) -> None:
+        self.state = state
+        self.function: Callable[..., Any] = state.test
+        self.strategies: dict[str, Any] = state.stuff.given_kwargs
+        self.positional: tuple[Any, ...] = state.stuff.args
+        self.fixed: dict[str, Any] = state.stuff.kwargs
+        self.owner: object = state.stuff.selfy
+        self.executor: Callable[[Any, Callable[[Any], Any]], Any] | None = (
+            None if state.test_runner is _core.default_executor else state.test_runner
+        )
+        self.context = _LeanContext(ConjectureData.for_choices([]), wrapped_test=state.wrapped_test)
+        self.is_state_machine = not state.print_given_args
+        self.examples = self._explicit_examples()
+        self.reseed: Callable[[], None] = entropy.get_seeder_and_restorer(0)[0]
+        state.settings = hypothesis.settings(
+            state.settings, deadline=None, verbosity=hypothesis.Verbosity.normal
+        )
+
+    def _explicit_examples(self) -> list[dict[str, Any]]:
+        parameters = inspect.signature(self.function).parameters.values()
+        names = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+        examples = []
+        for example in reversed(
+            getattr(self.state.wrapped_test, "hypothesis_explicit_examples", ())
+        ):
+            by_position = zip(names[-len(example.args) :], example.args, strict=False)
+            arguments = {**dict(by_position), **example.kwargs}
+            if arguments.keys() != self.strategies.keys() or len(example.args) > len(names):
+                raise InvalidArgument("An @example has other arguments than the test's @given.")
+            if example.raises is None:
+                examples.append({name: arguments[name] for name in self.strategies})
+        return examples if hypothesis.Phase.explicit in self.state.settings.phases else []
+
+    @contextlib.contextmanager
+    def lean_session(self) -> Iterator[None]:
+        """Everything that Hypothesis sets up for each execution and that can be set up once."""
+        limit = sys.getrecursionlimit()
+        # A margin for our own frames: what overflows here must overflow in Hypothesis too.
+        sys.setrecursionlimit(len(inspect.stack(0)) + FREE_FRAMES + 50)
+        try:
+            with (
+                local_settings(self.state.settings),
+                _current_build_context.with_value(self.context),
+            ):
+                yield
+        finally:
+            sys.setrecursionlimit(limit)
+
+    def random_states(self) -> list[object]:
+        """Of the generators that Hypothesis reseeds for each execution."""
+        managed = list(entropy.RANDOMS_TO_MANAGE.values())
+        return [
+            repr(each.getstate()) if each is not random else random.getstate() for each in managed
+        ]
+
+    def run_as_hypothesis(
+        self, choices: Sequence[Choice], arguments: dict[str, Any] | None, notes: list[str]
+    ) -> Any:
+        """One execution through Hypothesis's own machinery, as for its final report."""
+        data = ConjectureData.for_choices(choices)
+        with with_reporter(notes.append):
+            return self.state.execute_once(data, is_final=True, example_kwargs=arguments)

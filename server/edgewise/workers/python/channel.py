@@ -1,0 +1,41 @@
+"""JSON lines over a private socket, which nothing that user code prints can reach."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import socket
+from typing import Any
+
+Message = dict[str, Any]
+
+
+class Channel:
+    def __init__(self, descriptor: int) -> None:
+        self.socket = socket.socket(fileno=descriptor)
+        self.socket.set_inheritable(False)
+        self._lines = self.socket.makefile("rb")
+
+    def send(self, message: Message) -> None:
+        # Lone surrogates in messages and reprs are not valid JSON text; spell them out.
+        text = json.dumps(message, ensure_ascii=False)
+        spelled = text.encode("utf-8", "edgewise-escape")
+        self.socket.sendall(spelled + b"\n")
+
+    def receive(self) -> Message | None:
+        """None once the other side has closed."""
+        line = self._lines.readline()
+        return json.loads(line) if line else None
+
+    def close(self) -> None:
+        self._lines.close()
+        self.socket.close()
+
+
+def _escape(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    surrogates = error.object[error.start : error.end]
+    return "".join(f"\\\\u{ord(character):04x}" for character in surrogates), error.end
+
+
+codecs.register_error("edgewise-escape", _escape)

@@ -1,0 +1,48 @@
+"""Fresh choices of every type, in a style that changes from one input to the next."""
+
+from __future__ import annotations
+
+from random import Random
+
+from edgewise.workers.python.generation.dictionary import Dictionary
+from edgewise.workers.python.generation.floats import Floats
+from edgewise.workers.python.generation.integers import Integers
+from edgewise.workers.python.generation.texts import Binaries, Strings
+
+_TINY = (0.0, 0.0, 0.0, 0.0, 0.0, 0.1, 0.3, 0.6, 0.95)
+# A collection goes on with its own probability raised to one of these powers.
+_BREVITY = (0.3, 0.7, 1.0, 1.0, 1.0, 1.5, 2.0, 2.0, 3.0, 3.0, 4.0, 6.0)
+_RARE = (0.0, 0.02, 0.05, 0.1, 0.2)
+CROWDED = 1000
+"""Nested collections multiply; past this many bytes an input winds down."""
+
+
+class Generator:
+    def __init__(self, random: Random) -> None:
+        self.dictionary = Dictionary()
+        self.integers = Integers(random, self.dictionary)
+        self.floats = Floats(random, self.dictionary)
+        self.strings = Strings(random, self.dictionary)
+        self.binaries = Binaries(random, self.dictionary)
+        self.integer = self.integers.draw
+        self.real = self.floats.draw
+        self.text = self.strings.draw
+        self.binary = self.binaries.draw
+        self.random = random.random
+        self._brevity = 1.0
+        self._rare = 0.0
+
+    def restyle(self, small: bool = False) -> None:
+        random = self.random
+        self.integers.tiny = self.floats.tiny = _TINY[int(random() * len(_TINY))]
+        self._brevity = 5.0 if small else _BREVITY[int(random() * len(_BREVITY))]
+        self._rare = 0.2 if small else _RARE[int(random() * len(_RARE))]
+        self.strings.small = self.binaries.small = small
+        self.strings.pieces = self.binaries.pieces = None
+
+    def boolean(self, probability: float, size: int) -> bool:
+        if probability > 0.5:
+            probability **= self._brevity if size < CROWDED else 8
+        elif probability < self._rare:
+            probability = self._rare  # Such as a state machine's chance to stop early.
+        return self.random() < probability

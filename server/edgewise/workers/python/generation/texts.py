@@ -1,0 +1,171 @@
+"""Strings and bytes, built from a few pieces chosen afresh for each input.
+
+With few pieces they repeat and meet, which is what gives a string a shape that parsers react to.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, AnyStr, Generic
+
+from edgewise.workers.python.generation.alphabets import Alphabet
+from edgewise.workers.python.generation.source import Source
+
+_COUNTS = (0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 12, 14, 16, 20)
+_LONG = (31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257, 300, 1000, 1025)
+_NUMERALS = ("0", "1", "00", "10", "-1", "007", "255", "256", "1.5", "1e3", "0x1f", "99999999999")
+_BYTES = [bytes([value]) for value in range(256)]
+_BYTE_CLASSES = (
+    _BYTES,
+    _BYTES,
+    _BYTES[:16],
+    _BYTES[32:127],
+    _BYTES[48:58],
+    [b"\x00", b"\x01", b"\x7f", b"\x80", b"\xff", b"\xfe", b"\n", b"\r", b" ", b"\xc3", b"\xc0"],
+)
+
+
+class Texts(Source, Generic[AnyStr]):
+    empty: AnyStr
+    small = False
+    """Whether the present input keeps its strings short."""
+    pieces: Sequence[AnyStr] | None = None
+    """The present input's pieces, once it has needed any."""
+
+    def _characters(self, alphabet: Any) -> Sequence[AnyStr]:
+        raise NotImplementedError
+
+    def _word(self) -> AnyStr | None:
+        raise NotImplementedError
+
+    def _keep(self, alphabet: Any, text: AnyStr) -> AnyStr:
+        return text
+
+    def piece(self, alphabet: Any) -> AnyStr:
+        word = self._word() if self.random() < 0.5 else None
+        return word or self.pick(self._characters(alphabet))
+
+    def _choose_pieces(self, alphabet: Any) -> Sequence[AnyStr]:
+        kind = self.random()
+        if kind < 0.25:
+            return self._characters(alphabet)
+        pieces = [self.piece(alphabet) for _ in range(1 + self.below(6))]
+        if kind < 0.55:
+            characters = self._characters(alphabet)
+            pieces += [self.pick(characters) for _ in range(1 + self.below(5))]
+        return pieces
+
+    def _count(self, shortest: int, longest: int) -> int:
+        kind = self.random()
+        if self.small:
+            return shortest + int(kind * 3)
+        if kind < 0.95:
+            return shortest + _COUNTS[int(self.random() * len(_COUNTS))]
+        if kind < 0.96:
+            return self.pick(_LONG)
+        if kind < 0.97 and longest <= 300:
+            return longest
+        size = self.word(self.dictionary.integers) or 0
+        return size + self.below(3) - 1 if 0 < size <= 300 else shortest + self.below(40)
+
+    def draw(self, alphabet: Any, shortest: int, longest: int, earlier: Sequence[Any]) -> AnyStr:
+        random = self.random
+        kind = random()
+        text = None
+        if kind < 0.06:
+            text = self._word()
+        elif kind < 0.14 and (text := self.earlier(earlier, type(self.empty))) and kind < 0.1:
+            text = self.edit(text, alphabet, text)
+        if text is None:
+            pieces = self.pieces
+            if pieces is None or kind > 0.8:
+                pieces = self.pieces = self._choose_pieces(alphabet)
+            size = len(pieces)
+            count = min(self._count(shortest, longest), longest)
+            text = self.empty.join([pieces[int(random() * size)] for _ in range(count)])
+        return self.fit(text, alphabet, shortest, longest)
+
+    def fit(self, text: AnyStr, alphabet: Any, shortest: int, longest: int) -> AnyStr:
+        text = self._keep(alphabet, text)[:longest]
+        if len(text) < shortest:
+            characters = self._characters(alphabet)
+            text += self.empty.join([self.pick(characters) for _ in range(shortest - len(text))])
+        return text
+
+    def edit(self, text: AnyStr, alphabet: Any, donor: AnyStr) -> AnyStr:
+        """One change. The result may not fit the draw's limits."""
+        kind = self.random()
+        start = self.below(len(text) + 1)
+        end = min(len(text), start + 1 + int(self.random() ** 3 * (len(text) - start + 1)))
+        if kind < 0.2 or not text:
+            return text[:start] + self.piece(alphabet) + text[start:]
+        if kind < 0.3:
+            piece = self.piece(alphabet)
+            return text + piece if kind < 0.26 else piece + text
+        if kind < 0.42:
+            return text[:start] + self.piece(alphabet) + text[end:]
+        if kind < 0.54:
+            start = self.below(len(text))
+            return text[:start] + self._similar(text[start : start + 1]) + text[start + 1 :]
+        if kind < 0.68:
+            return text[:start] + text[end:]
+        if kind < 0.73:
+            return text[:start] if kind < 0.71 else text[start:]
+        if kind < 0.81:
+            times = (
+                1 if self.random() < 0.8 else min(self._count(0, 300), 300 // (end - start or 1))
+            )
+            return text[:end] + text[start:end] * times + text[end:]
+        if kind < 0.87:
+            place = self.below(len(text) + 1)
+            return text[:place] + text[start:end] + text[place:]
+        if kind < 0.9:
+            return text[:start] + text[start:end].swapcase() + text[end:]
+        cut = self.below(len(donor) + 1)
+        return text[:start] + (donor[cut:] if kind < 0.95 else donor[:cut] + text[start:])
+
+    def _similar(self, character: AnyStr) -> AnyStr:
+        raise NotImplementedError
+
+
+class Strings(Texts[str]):
+    empty = ""
+
+    def _characters(self, alphabet: Alphabet) -> Sequence[str]:
+        if alphabet.classes and self.random() < 0.9:
+            return self.pick(alphabet.classes)
+        if not alphabet.size:
+            return ("",)
+        reach = min(alphabet.size, self.pick((256, 0x800, 0x3000, 0x10000, 0x110000)))
+        return [chr(alphabet.characters[self.below(reach)]) for _ in range(3)]
+
+    def _word(self) -> str | None:
+        return self.word(self.dictionary.strings) if self.random() < 0.93 else self.pick(_NUMERALS)
+
+    def _keep(self, alphabet: Alphabet, text: str) -> str:
+        return alphabet.keep(text)
+
+    def _similar(self, character: str) -> str:
+        for first, count in (("0", 10), ("a", 26), ("A", 26)):
+            if 0 <= ord(character) - ord(first) < count:
+                return chr(ord(first) + self.below(count))
+        return chr((ord(character) + self.pick((1, -1, 2, -2, 16, 128))) % 0x110000)
+
+
+class Binaries(Texts[bytes]):
+    empty = b""
+
+    def _characters(self, alphabet: None) -> Sequence[bytes]:
+        return self.pick(_BYTE_CLASSES)
+
+    def _word(self) -> bytes | None:
+        if self.random() < 0.6:
+            return self.word(self.dictionary.bytes)
+        number = self.word(self.dictionary.integers) or 0
+        size = max(self.pick((1, 1, 2, 4)), (number.bit_length() + 7) // 8)
+        return (number % 256**size).to_bytes(size, "big" if self.random() < 0.5 else "little")
+
+    def _similar(self, character: bytes) -> bytes:
+        if self.random() < 0.5:
+            return _BYTES[character[0] ^ (1 << self.below(8))]
+        return _BYTES[(character[0] + self.below(9) - 4) % 256]

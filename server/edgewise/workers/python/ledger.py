@@ -1,0 +1,203 @@
+"""Recording executions: what is new, what is kept as a seed, and what the core is told."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from edgewise.digests import input_id
+from edgewise.workers.python import literals, probes
+from edgewise.workers.python.adapter.fast_data import LARGEST_INPUT, FastData
+from edgewise.workers.python.descriptions import arguments_source, describe_run, show_arguments
+from edgewise.workers.python.generation.corpus import Corpus, Seed
+
+if TYPE_CHECKING:
+    from edgewise.workers.python.channel import Message
+    from edgewise.workers.python.execution import Execution, Runner
+    from edgewise.workers.python.loader import Loader
+
+MOST_REPORTS_OF_A_KIND = 3
+MOST_PATHS = 4096
+SHORT_PATH = 64
+DISCARDED_WEIGHT = 0.2
+
+Feature = tuple[int, int]
+"""A probe and how often one execution passed it."""
+
+
+class Novelty:
+    """Tells whether an execution passed a probe a new number of times, roughly speaking."""
+
+    def __init__(self) -> None:
+        self._exact: set[Feature] = set()
+        self._rough: set[Feature] = set()
+
+    def new_probes(self, passes: Counter[int]) -> list[int]:
+        if self._exact.issuperset(passes.items()):
+            return []
+        unseen = passes.items() - self._exact
+        self._exact |= unseen
+        rough = {(probe, _rough(count)) for probe, count in unseen} - self._rough
+        self._rough |= rough
+        return sorted(probe for probe, _ in rough)
+
+
+def _rough(count: int) -> int:
+    return count if count < 5 else min(2 + count.bit_length(), 10)
+
+
+class Ledger:
+    def __init__(self, runner: Runner, loader: Loader) -> None:
+        self._runner = runner
+        self._loader = loader
+        self.totals: Counter[int] = Counter()
+        self.corpus = Corpus(self.totals, runner.generator.random)
+        self.seeds: dict[str, Seed] = {}
+        self.urgent = False
+        """The batch holds something that the core should hear of at once."""
+        self._admitted, self._discarded = Novelty(), Novelty()
+        self._paths: dict[tuple[int, ...], int] = {}
+        self._counts: Counter[int] = Counter()
+        self._statuses: Counter[str] = Counter()
+        self._runs: list[Message] = []
+        self._reports: Counter[str] = Counter()
+        self._covered: set[int] = set()
+        self._functions: set[int] = set()
+        self._new_functions: list[int] = []
+        self._only_discarded: set[int] = set()
+        self._apart: set[int] = set()
+        self._told: dict[str, set[object]] = {"discarded": set(), "apart": set(), "sources": set()}
+        self._harvested: set[int] = set()
+        self._harvested_files: set[str] = set()
+        self._set_apart()
+
+    def record(
+        self,
+        data: FastData,
+        execution: Execution,
+        origin: str,
+        example: int | None,
+        report: bool,
+        keep: bool,
+        flagged: bool,
+    ) -> None:
+        status, hits = execution.status, execution.hits
+        path = tuple(hits) if len(hits) <= SHORT_PATH else None
+        if status == "passed" and path in self._paths and not (report or keep or probes.apart):
+            self._paths[path] += 1  # type: ignore[index]
+            return
+
+        self._statuses[status] += 1
+        rare: list[int] = []
+        first = False
+        if status in ("passed", "failed"):
+            passes = Counter(hits)
+            self._counts.update(passes.keys())
+            rare = self._admitted.new_probes(passes)
+            if first := bool(rare) and not self._covered.issuperset(rare):
+                self._cover(passes)
+            if path is not None and len(self._paths) < MOST_PATHS:
+                self._paths.setdefault(path, 0)
+        elif status == "discarded" and data.length <= LARGEST_INPUT:
+            self._only_discarded.update(hits)
+            # Getting past one more precondition is progress, although it is no edge.
+            rare = self._discarded.new_probes(Counter([*hits, *probes.apart, _place(execution)]))
+            self._harvest(rare)
+        if probes.apart:
+            self._set_apart()
+
+        trouble = status not in ("passed", "discarded") and self._is_news(execution)
+        if not (rare or trouble or report or keep):
+            return
+        run = describe_run(self._runner, execution, data.values, example, origin)
+        run["novel"], run["flagged"] = bool(rare), flagged
+        if (rare or keep) and example is None and status in ("passed", "failed", "discarded"):
+            weight = DISCARDED_WEIGHT if status == "discarded" else 2.0 if first or keep else 1.0
+            self.keep(
+                input_id(run["input"]["choices"]), Seed(data, rare, len(hits) / 8 + 20, weight)
+            )
+        if first or trouble or keep:
+            run["shown"] = show_arguments(self._runner, data.values, example)
+        if first or keep:
+            with contextlib.suppress(literals.NoSource):
+                run["source"] = arguments_source(self._runner, data.values, example).text
+        self._runs.append(run)
+
+    def keep(self, identity: str, seed: Seed) -> None:
+        if identity not in self.seeds:
+            self.seeds[identity] = seed
+            self.corpus.add(seed)
+
+    def flush(self) -> Message:
+        """The batch since the last flush."""
+        for path, count in self._paths.items():
+            if count:
+                self._statuses["passed"] += count
+                self._counts.update(dict.fromkeys(path, count))
+                self._paths[path] = 0
+        self.totals.update(self._counts)
+        sources = self._untold("sources", set(self._loader.sources))
+        batch = {
+            "statuses": dict(self._statuses),
+            "runs": self._runs,
+            "counts": dict(self._counts),
+            "discarded": self._untold("discarded", self._only_discarded),
+            "apart": self._untold("apart", self._apart),
+            "functions": [self._loader.functions[entry] for entry in self._new_functions],
+            "sources": {path: self._loader.sources[path] for path in sources},
+            "unsupported": self._loader.unsupported,
+        }
+        self._statuses.clear()
+        self._counts.clear()
+        self._runs, self._new_functions, self.urgent = [], [], False
+        return batch
+
+    def _untold(self, name: str, known: set) -> list:  # type: ignore[type-arg]
+        untold = known - self._told[name]
+        self._told[name] |= untold
+        return sorted(untold)
+
+    def _is_news(self, execution: Execution) -> bool:
+        kind = execution.status
+        if execution.error is not None and kind in ("failed", "definition-error"):
+            kind += self._runner.failures.key(execution.error)
+        self._reports[kind] += 1
+        self.urgent |= self._reports[kind] == 1
+        return self._reports[kind] <= MOST_REPORTS_OF_A_KIND
+
+    def _cover(self, passes: Counter[int]) -> None:
+        new = [probe for probe in passes if probe not in self._covered]
+        self._covered.update(new)
+        self._harvest(new)
+        for entry in map(self._loader.owner.get, new):
+            if entry is not None and entry not in self._functions:
+                self._functions.add(entry)
+                self._new_functions.append(entry)
+
+    def _set_apart(self) -> None:
+        if not self._apart.issuperset(probes.apart):
+            self._apart.update(probes.apart)
+        probes.apart.clear()
+
+    def _harvest(self, reached: list[int]) -> None:
+        dictionary = self._runner.generator.dictionary
+        for entry in map(self._loader.owner.get, reached):
+            if entry is not None and entry not in self._harvested:
+                self._harvested.add(entry)
+                own, of_module = self._loader.constants(entry)
+                dictionary.add(dictionary.functions, own)
+                if (path := self._loader.functions[entry]["path"]) not in self._harvested_files:
+                    self._harvested_files.add(path)
+                    dictionary.add(dictionary.modules, of_module)
+
+
+def _place(execution: Execution) -> int:
+    """Stands for the lines that a discard was raised through; negative, unlike any probe."""
+    place = 0
+    entry = execution.error.__traceback__ if execution.error else None
+    while entry is not None:
+        if "assume" in entry.tb_frame.f_code.co_names:
+            place += entry.tb_lineno
+        entry = entry.tb_next
+    return -1 - place

@@ -1,0 +1,246 @@
+"""The pytest plugin that reports what was collected and runs one property as a service."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import platform
+import warnings
+from collections.abc import Callable, Generator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import hypothesis
+import pytest
+from _pytest.skipping import evaluate_xfail_marks
+
+from edgewise.choices import encode_choices
+from edgewise.workers.python import collection, probes
+from edgewise.workers.python.adapter import database
+from edgewise.workers.python.adapter.given_test import GivenTest, intercepted
+from edgewise.workers.python.execution import Runner
+from edgewise.workers.python.failures import Failures, message_of
+from edgewise.workers.python.service import Service
+
+if TYPE_CHECKING:
+    from edgewise.workers.python.channel import Channel, Message
+    from edgewise.workers.python.guard import Guard
+    from edgewise.workers.python.loader import Loader
+    from edgewise.workers.python.watchdog import Slate
+
+# Options of pytest and its plugins that would fork, measure, prompt or write reports.
+_SWITCHED_OFF = {
+    "numprocesses": 0,
+    "dist": "no",
+    "tx": [],
+    "no_cov": True,
+    "cov_source": [],
+    "forked": False,
+    "usepdb": False,
+    "trace": False,
+    "xmlpath": None,
+    "log_file": None,
+    "htmlpath": None,
+    "report_log": None,
+    "reruns": 0,
+    "lf": False,
+    "stepwise": False,
+    "collectonly": False,
+}
+
+
+class Plugin:
+    TEST_FILES = pytest.StashKey[set[str]]()
+
+    def __init__(
+        self,
+        channel: Channel,
+        selectors: list[str],
+        root: str,
+        loader: Loader,
+        guard: Guard,
+        slate: Slate,
+        go_quiet: Callable[[], None],
+    ) -> None:
+        self.config: pytest.Config | None = None
+        self._channel = channel
+        self._selectors = selectors
+        self._root = root
+        self._loader = loader
+        self._guard = guard
+        self._slate = slate
+        self._go_quiet = go_quiet
+        self._skipped: dict[str, str] = {}
+        self._errors: dict[str, str] = {}
+        self._opening: Message | None = None
+        """The request to open a property, until it has been answered."""
+        self._warnings: list[warnings.WarningMessage] = []
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None]:
+        self.config = early_config
+        files = {os.path.join(self._root, each.partition("::")[0]) for each in self._selectors}
+        early_config.stash[self.TEST_FILES] = files
+        _switch_off(early_config.known_args_namespace)
+        yield
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None]:
+        _switch_off(config.option)
+        yield
+
+    @pytest.hookimpl(optionalhook=True, tryfirst=True)
+    def pytest_timeout_set_timer(self) -> bool:
+        return True
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        path = os.path.relpath(self._rootpath / report.nodeid.partition("::")[0], self._root)
+        if report.skipped:
+            self._skipped[path] = _skip_reason(report)
+        elif report.failed:
+            self._errors[path] = self._blocked() or _brief(report.longreprtext)
+
+    @property
+    def _rootpath(self) -> Any:
+        assert self.config is not None
+        return self.config.rootpath
+
+    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
+        for identity in self._properties(items):
+            self._skipped[identity] = (
+                "The project's pytest options deselect it. Select it with `pytest-args` "
+                "under [tool.edgewise], or with --pytest-arg."
+            )
+
+    def _properties(self, items: Sequence[pytest.Item]) -> dict[str, pytest.Item]:
+        named = {collection.property_id(item, self._root): item for item in items}
+        return {
+            identity: item
+            for identity, item in named.items()
+            if collection.is_selected(identity, self._selectors) and collection.is_property(item)
+        }
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        properties = self._properties(session.items)
+        self._go_quiet()
+        self._channel.send(
+            {"properties": list(properties), "skipped": self._skipped, "errors": self._errors}
+        )
+        self._opening = self._channel.receive()
+        if self._opening and self._opening["op"] == "open":
+            item = properties[self._opening["property"]]
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+            self._refuse(item, "skipped", "The test ran without calling a Hypothesis test.")
+        # Fixtures are torn down by now; what remains of a session only writes reports.
+        os._exit(0)
+
+    def pytest_internalerror(self, excrepr: object) -> None:
+        self._channel.send({"tool_error": f"pytest failed inside a plugin:\n{excrepr}"})
+        os._exit(0)
+
+    def ended_early(self, output: str) -> None:
+        """pytest stopped before collecting, on a bad option or conftest for example."""
+        message = self._blocked() or _brief(output) or "pytest stopped without saying why"
+        files = (each.partition("::")[0] for each in self._selectors)
+        self._channel.send({"errors": self._errors or dict.fromkeys(files, message)})
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_protocol(self) -> Generator[None]:
+        with warnings.catch_warnings(record=True) as self._warnings:
+            yield
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
+        with intercepted(lambda given: self._serve(item, given)):
+            yield
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if report.skipped:
+            self._refuse(item, "skipped", _skip_reason(report))
+        elif report.failed and (blocked := self._blocked()):
+            self._refuse(item, "blocked", blocked)
+        elif report.failed:
+            error = call.excinfo.value if call.excinfo else None
+            stage = (
+                "Its set-up failed"
+                if call.when == "setup"
+                else "It failed before generating inputs"
+            )
+            reason = getattr(report.longrepr, "errorstring", "").partition("\n")[0]
+            reason = reason or f"{type(error).__name__}: {message_of(error or Exception())}"
+            self._refuse(item, "definition-error", f"{stage}: {reason}")
+
+    def _blocked(self) -> str:
+        return self._guard.blocks[0] if self._guard.blocks else ""
+
+    def _refuse(self, item: pytest.Item, status: str, message: str) -> None:
+        self._answer(item, {"status": status, "message": message})
+
+    def _answer(self, item: pytest.Item, opened: Message) -> None:
+        if self._opening is not None:
+            self._opening = None
+            location = collection.locate(item, self._loader)
+            self._channel.send({**opened, "location": location, "sources": self._loader.sources})
+
+    def _serve(self, item: pytest.Item, given: GivenTest) -> None:
+        assert self._opening is not None
+        xfail = None if item.config.option.runxfail else evaluate_xfail_marks(item)
+        expected = xfail.raises if xfail else ()
+        expected = (expected,) if isinstance(expected, type) else expected
+        expecting = "__unittest_expecting_failure__"
+        if not isinstance(expected, tuple) or any(
+            getattr(each, expecting, False) for each in (getattr(item, "obj", None), given.owner)
+        ):
+            reason = f": {xfail.reason}" if xfail and xfail.reason else "."
+            self._refuse(item, "skipped", f"It is marked as an expected failure{reason}")
+            return
+        failures = Failures(self._loader, expected)
+        runner = Runner(given, failures, self._guard, self._slate, self._opening["seed"])
+        runner.interrupter.limit = self._opening["patience"]
+        opened = {
+            "status": "ready",
+            "runtime": f"{platform.python_implementation()} {platform.python_version()}, "
+            f"Hypothesis {hypothesis.__version__}",
+            "domain": {name: repr(each)[:2000] for name, each in given.strategies.items()},
+            "examples": len(given.examples),
+            "stored": [
+                {"choices": encode_choices(each)} for each in database.stored_choices(given.state)
+            ],
+            "asynchronous": inspect.iscoroutinefunction(inspect.unwrap(given.function)),
+            "blocks": list(dict.fromkeys(self._guard.blocks)),
+        }
+        self._answer(item, opened)
+        self._guard.blocks.clear()
+        probes.end_precondition(0, None)
+        Service(runner, self._loader, self._warnings.clear).serve(self._channel)
+
+
+def _switch_off(options: object) -> None:
+    for name, value in _SWITCHED_OFF.items():
+        if hasattr(options, name):
+            setattr(options, name, value)
+
+
+def _skip_reason(report: Any) -> str:
+    if hasattr(report, "wasxfail"):
+        return f"It is marked as an expected failure: {report.wasxfail}".rstrip(": ")
+    reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
+    return f"pytest skips it: {reason.removeprefix('Skipped').lstrip(': ') or 'no reason given'}"
+
+
+def _brief(report: str) -> str:
+    """The error in one of pytest's reports, and the last place that the report names."""
+    lines = [line for line in report.splitlines() if line.strip()]
+    errors = [line[1:].strip() for line in lines if line.startswith("E ")]
+    if not errors:
+        return " ".join(line.strip() for line in lines[-6:] if "usage:" not in line)[:1000]
+    if errors[0].startswith('File "'):
+        return f"{errors[-1]} ({errors[0]})"
+    places = [
+        line.partition(": in ")[0] for line in lines if ": in " in line and line[0] not in " E"
+    ]
+    return " ".join(errors[:4])[:1000] + (f" (at {places[-1]})" if places else "")

@@ -1,0 +1,147 @@
+"""The hot loop: generate or mutate, run, record."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from edgewise.choices import decode_choices
+from edgewise.digests import input_id
+from edgewise.workers.python.adapter.fast_data import FastData
+from edgewise.workers.python.adapter.given_test import framework_constants
+from edgewise.workers.python.execution import ADMITTED, Execution, Runner
+from edgewise.workers.python.generation.mutation import Mutator
+from edgewise.workers.python.ledger import Ledger
+from edgewise.workers.python.work import PER_CHOICE, PER_PROBE, Calibration
+
+if TYPE_CHECKING:
+    from edgewise.workers.python.channel import Message
+    from edgewise.workers.python.loader import Loader
+    from edgewise.workers.python.watcher import Watcher
+
+SMALL_RUNS = 24
+"""The first inputs are small, because the first to reach an edge becomes its seed."""
+RANDOM_SHARE = 0.45
+RESEEDED_RUNS = 50
+
+
+class Search:
+    def __init__(self, runner: Runner, loader: Loader) -> None:
+        self._runner = runner
+        self._generator = runner.generator
+        self._ledger = Ledger(runner, loader)
+        self._mutator = Mutator(runner.generator, self._ledger.corpus)
+        self._calibration = Calibration()
+        self._executions = 0
+        self._seconds = 0.0
+        self._work = 0.0
+        self._has_timed_out = False
+        runner.publishes_choices = True
+        runner.given.reseed()
+        self._seeded_states = runner.given.random_states()
+        self._uses_random = False
+        dictionary = self._generator.dictionary
+        dictionary.add(dictionary.general, framework_constants())
+
+    def search(self, request: Message, watcher: Watcher | None) -> Message:
+        generator, ledger, corpus = self._generator, self._ledger, self._ledger.corpus
+        dictionary = generator.dictionary
+        if request["tokens"]:
+            dictionary.add(dictionary.compared, decode_choices(request["tokens"]))
+        mode, most_work, admissions = request["mode"], request["work"], request["executions"]
+        identities = (input_id(each["choices"]) for each in request["seeds"])
+        focus = [ledger.seeds[each] for each in identities if each in ledger.seeds]
+        random, clock = generator.random, time.monotonic
+        started = clock()
+        end = started + request["seconds"]
+
+        while admissions > 0 and self._work < most_work and not ledger.urgent:
+            generator.restyle(small=self._executions < SMALL_RUNS)
+            if focus:
+                prefix, origin = self._mutator.mutate(generator.integers.pick(focus)), "mutation"
+            elif mode == "random" or not corpus.seeds or random() < RANDOM_SHARE:
+                prefix, origin = [], "random"
+            else:
+                prefix, origin = self._mutator.mutate(corpus.pick()), "mutation"
+            if self._execute(prefix, origin, watcher).status in ADMITTED:
+                admissions -= 1
+            if clock() > end:
+                break
+        return self._finish(watcher, started)
+
+    def replay(self, request: Message, watcher: Watcher | None) -> Message:
+        started = time.monotonic()
+        for each in request["inputs"]:
+            self._generator.restyle(small=True)
+            choices = decode_choices(each["choices"])
+            self._execute(
+                choices, request["origin"], watcher, each["example"], True, request["keep"]
+            )
+            if time.monotonic() > started + request["seconds"]:
+                break
+        return self._finish(watcher, started)
+
+    def _execute(
+        self,
+        prefix: Sequence[Any],
+        origin: str,
+        watcher: Watcher | None,
+        example: int | None = None,
+        report: bool = False,
+        keep: bool = False,
+    ) -> Execution:
+        runner = self._runner
+        data = FastData(prefix, self._generator)
+        self._executions += 1
+        flagged = False
+        if watcher is not None and watcher.wants(origin):
+            before = watcher.work
+            execution = runner.run(data, watcher, example)
+            flagged = watcher.conclude(execution.status, data.values, origin)
+            self._work += watcher.work - before
+        elif SMALL_RUNS < self._executions < 200 and self._calibration.wanted:
+            execution = self._calibration.measure(lambda: runner.run(data, None, example), data)
+        else:
+            execution = runner.run(data, None, example)
+        self._work += (
+            self._calibration.per_execution
+            + len(data.values) * PER_CHOICE
+            + len(execution.hits) * PER_PROBE
+        )
+        if execution.status != "passed" or self._executions <= RESEEDED_RUNS:
+            if self._ran_unseeded(execution):
+                return execution
+            self._has_timed_out |= execution.status == "timeout"
+        self._ledger.record(data, execution, origin, example, report, keep or flagged, flagged)
+        return execution
+
+    def _ran_unseeded(self, execution: Execution) -> bool:
+        """Hypothesis reseeds the global generators for every execution, which can cost more than
+        the execution. We stop once the test is seen not to use them, and resume if it ever does.
+        """
+        if self._uses_random or execution.status == "discarded":
+            return False
+        runner = self._runner
+        if self._executions <= RESEEDED_RUNS or execution.status == "failed":
+            was_seeded = runner.always_reseed
+            self._check_random_use()
+            return self._uses_random and not was_seeded
+        return False
+
+    def _check_random_use(self) -> None:
+        self._uses_random |= self._runner.given.random_states() != self._seeded_states
+        self._runner.always_reseed = self._uses_random or self._executions < RESEEDED_RUNS
+
+    def _finish(self, watcher: Watcher | None, started: float) -> Message:
+        self._check_random_use()
+        self._seconds += time.monotonic() - started
+        if self._executions > SMALL_RUNS:
+            least = 0.1 if self._has_timed_out else 1.0
+            self._runner.interrupter.limit = max(
+                least, min(30 * self._seconds / self._executions, 60)
+            )
+        batch = self._ledger.flush()
+        batch["work"], self._work = int(self._work) + 1, 0.0
+        batch["watched"] = watcher.report() if watcher else None
+        return batch

@@ -1,0 +1,109 @@
+"""A forked worker's life: guard, loader, and then the project's own pytest."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import faulthandler
+import functools
+import importlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+
+import pytest
+
+from edgewise.workers.python.channel import Channel, Message
+from edgewise.workers.python.guard import Guard
+from edgewise.workers.python.loader import Loader
+from edgewise.workers.python.plugin import Plugin
+from edgewise.workers.python.watchdog import Slate, limit_resources
+
+
+def preload() -> None:
+    """Do in the launcher what every `pytest.main` would do again."""
+    from _pytest.config import default_plugins
+
+    for name in default_plugins:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(f"_pytest.{name}")
+    importlib.import_module("pdb")
+
+
+def work(channel: Channel, configuration: Message, slate: Slate, scratch: str) -> None:
+    root, cache = configuration["root"], configuration["cache"]
+    log = os.open(os.path.join(scratch, "output"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    silence = os.open(os.devnull, os.O_WRONLY)
+    for descriptor in (1, 2):
+        os.dup2(log, descriptor)
+    tempfile.tempdir = os.environ["TMPDIR"] = os.path.join(scratch, "tmp")
+    os.mkdir(tempfile.tempdir)
+    limit_resources()
+    # After everything that the environment provides, so that only failing imports change.
+    sys.path += [root, *filter(os.path.isdir, [os.path.join(root, "src")])]
+
+    guard = Guard(root, [scratch, cache], configuration["allow"])
+    build = configuration["build"]
+    loader = Loader(
+        root,
+        configuration["cover"],
+        configuration["buffers"],
+        os.path.join(cache, "code"),
+        build,
+        _rewriter(build, lambda: plugin.config),
+    )
+
+    def go_quiet() -> None:
+        faulthandler.disable()
+        for descriptor in (1, 2):
+            os.dup2(silence, descriptor)
+
+    plugin = Plugin(channel, configuration["selectors"], root, loader, guard, slate, go_quiet)
+    if build == "trace":
+        from edgewise.workers.python import tracing
+
+        tracing.install(loader)
+    loader.install()
+    guard.install()
+    files = dict.fromkeys(each.partition("::")[0] for each in configuration["selectors"])
+    arguments = [*configuration["arguments"], *_own_arguments(scratch)]
+    pytest.main([*arguments, *(os.path.join(root, file) for file in files)], plugins=[plugin])
+    sys.stdout.flush()
+    with open(os.path.join(scratch, "output"), encoding="utf-8", errors="replace") as output:
+        plugin.ended_early(output.read())
+
+
+def _own_arguments(scratch: str) -> list[str]:
+    return [
+        "--assert=plain",
+        "--capture=no",
+        "--color=no",
+        f"--basetemp={scratch}/pytest",
+        f"--override-ini=cache_dir={scratch}/pytest-cache",
+        f"--override-ini=log_file={os.devnull}",
+        "--override-ini=log_cli=false",
+        "--override-ini=faulthandler_timeout=0",
+    ]
+
+
+def _rewriter(
+    build: str, config: Callable[[], pytest.Config | None]
+) -> Callable[[ast.Module, str], ast.Module] | None:
+    if build == "trace":
+        from edgewise.workers.python import tracing
+
+        return tracing.rewrite
+    return functools.partial(_explain_assertions, config) if build == "plain" else None
+
+
+def _explain_assertions(
+    config: Callable[[], pytest.Config | None], tree: ast.Module, path: str
+) -> ast.Module:
+    """Give test files pytest's assertion messages. Its own hook would bypass our loader."""
+    from _pytest.assertion.rewrite import rewrite_asserts
+
+    running = config()
+    if running is not None and path in running.stash.get(Plugin.TEST_FILES, ()):
+        rewrite_asserts(tree, b"", path, None)
+    return tree
