@@ -33,6 +33,7 @@ class Observer:
         self._rounds_since_survey = 0
         self._replays = _FIRST_REPLAYS
         self._sampled_corpus = 0
+        self._unconfirmed: list[tuple[Record, Finding, bool]] = []
 
     @property
     def needs_survey(self) -> bool:
@@ -108,25 +109,29 @@ class Observer:
         for finding in watched.findings:
             for record in map(self._ledger.records.__getitem__, finding.broken):
                 if not record.fate:
-                    self._confirm(record, finding, record in shown)
+                    self._ledger.fell(record, "broken, not yet replayed")
+                    self._unconfirmed.append((record, finding, record in shown))
                     fallen.append(record)
+        # If the deadline strikes here, the rest are replayed when the campaign resumes.
+        while self._unconfirmed:
+            self._confirm(*self._unconfirmed[0])
+            del self._unconfirmed[0]
         return fallen
 
     def _confirm(self, record: Record, finding: Finding, was_shown: bool) -> None:
-        bench, ledger = self._bench, self._ledger
+        bench = self._bench
         batch = bench.replay([finding.input], "replay", self.refuting_watch(record, with_row=True))
         self.work += batch.work
         watched = Watched.model_validate(batch.watched or {})
-        ledger.absorb(Watched(rows=watched.rows))
+        self._ledger.absorb(Watched(rows=watched.rows))
         if not any(again.broken for again in watched.findings):
-            ledger.fell(record, "broken once, but not on replay")
+            record.fate = "broken once, but not on replay"
         elif not was_shown:
-            ledger.fell(record, "broken on trial")
+            record.fate = "broken on trial"
         else:
-            # Should the deadline strike while the witness is shrunk, it must not stay shown.
-            ledger.fell(record, "refuted")
             run = batch.runs[0].model_copy(update={"origin": finding.origin})
             about = f"{record.text} does not hold in `{record.subject.name}`"
+            record.fate = "refuted"
             record.witness = bench.refuted(run, record.id, about, self.refuting_watch(record))
 
     def _search_randomly(self) -> Batch:

@@ -21,6 +21,7 @@ OBSERVATION_SHARE = 0.11
 """Of a campaign's work, for observation and inference together."""
 _OBSERVATION_KEY = "hypothesis:observe"
 _OBSERVATION_PRIORITY = 50.0
+_PATIENCE = 3
 _CHALLENGE_WORK = 12_000
 _GOALS_FLIPPED = 3
 _SEEDS_PLANTED = 2
@@ -45,9 +46,13 @@ class ChallengeQueue:
         self._shown: list[Record] = []
         self._traced: set[tuple[str, str]] = set()
         self._planted: set[str] = set()
+        self._idle_rounds = 0
 
     def targets(self) -> Iterable[Target]:
         bench, observer = self._bench, self._observer
+        if self._idle_rounds < _PATIENCE:
+            # The scheduler knows only witnesses as gains, and would let observation rest.
+            self._observation.fruitless = 0
         wanted = observer.needs_survey or (bench.policy.observed and bool(self._ledger.sites))
         affordable = observer.work <= OBSERVATION_SHARE * bench.work
         return [self._observation, *self._open] if wanted and affordable else self._open
@@ -56,8 +61,7 @@ class ChallengeQueue:
         try:
             if target is not self._observation:
                 return self._challenge(*self._challenges[target.key])
-            observer = self._observer
-            return Advance(observer.survey() if observer.needs_survey else observer.round())
+            return self._observe()
         finally:
             self._refresh()
 
@@ -78,6 +82,13 @@ class ChallengeQueue:
         if hypothesis_id not in self._ledger.records:
             raise UserError(f"This campaign has no hypothesis {hypothesis_id}.")
         return self._observer.refuting_watch(self._ledger.records[hypothesis_id])
+
+    def _observe(self) -> Advance:
+        observer, ledger = self._observer, self._ledger
+        before = ledger.evidence
+        result = observer.survey() if observer.needs_survey else observer.round()
+        self._idle_rounds = 0 if ledger.evidence > before else self._idle_rounds + 1
+        return Advance(result)
 
     def _refresh(self) -> None:
         shown = self._ledger.shown()

@@ -64,6 +64,12 @@ class Ledger:
     def work(self) -> int:
         return self._work + self._selector.work
 
+    @property
+    def evidence(self) -> int:
+        """Grows with every function, distinct row and independent supporting input."""
+        rows = sum(len(site.rows) for site in self.sites.values())
+        return len(self.subjects) + rows + sum(r.random_support for r in self.records.values())
+
     def add_survey(self, survey: Survey, blind: bool) -> None:
         self._dialect, self._traits = survey.dialect, survey.traits
         self._notes.update(dict.fromkeys(survey.notes))
@@ -101,9 +107,9 @@ class Ledger:
                 fitted += 1
         return fitted
 
-    def fell(self, record: Record, fate: str, witness: str | None = None) -> None:
+    def fell(self, record: Record, fate: str) -> None:
         self.revision += 1
-        record.fate, record.witness, record.revision = fate, witness, self.revision
+        record.fate, record.revision = fate, self.revision
         for site in self.related(self.sites[record.point.key]):
             site.upset = True
 
