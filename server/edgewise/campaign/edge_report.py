@@ -91,9 +91,10 @@ def describe_scope(bench: Bench) -> tuple[Evidence, str]:
     files = len({function.path for function in coverage.functions.values()})
     edges = [edge for edge in coverage.edges.values() if not edge.ignored]
     uncovered = len(coverage.uncovered())
+    functions = _count(len(coverage.functions), "function")
     scope = (
-        f"{len(edges) - uncovered} of {len(edges)} edges are covered in the "
-        f"{_count(len(coverage.functions), 'function')} that the property reached, in {_count(files, 'file')}."
+        f"{len(edges) - uncovered} of {len(edges)} edges are covered in the {functions} "
+        f"that the property reached, in {_count(files, 'file')}."
     )
     if missing:
         return (

@@ -85,7 +85,7 @@ class Ledger:
         status, hits = execution.status, execution.hits
         path = tuple(hits) if len(hits) <= SHORT_PATH else None
         if status == "passed" and path in self._paths and not (report or keep or probes.apart):
-            self._paths[path] += 1  # type: ignore[index]
+            self._paths[path] += 1
             return
 
         self._statuses[status] += 1

@@ -67,7 +67,7 @@ class Service:
 
             return observation.serve(request, runner, self._loader)
 
-    def _watcher(self, watch: object) -> Watcher | None:
+    def _watcher(self, watch: Message | None) -> Watcher | None:
         if watch is None:
             return None
         from edgewise.workers.python import observation

@@ -7,11 +7,10 @@ import marshal
 import mmap
 import resource
 import signal
-from collections.abc import Sequence
 from types import FrameType
 from typing import Any
 
-from edgewise.choices import Choice, encode_choices
+from edgewise.choices import encode_choices
 
 MEMORY_CAP = 4 << 30
 TICK_SECONDS = 0.05
@@ -29,7 +28,7 @@ class Slate:
         self._memory = mmap.mmap(-1, 1 << 18)
         self.write(0, ())
 
-    def write(self, beat: int, choices: Sequence[Choice], example: int | None = None) -> None:
+    def write(self, beat: int, choices: Any, example: int | None = None) -> None:
         self._memory.seek(0)
         self._memory.write(marshal.dumps((beat, choices, example)))
 

@@ -151,5 +151,5 @@ class GivenTest:
     ) -> Any:
         """One execution through Hypothesis's own machinery, as for its final report."""
         data = ConjectureData.for_choices(choices)
-        with with_reporter(notes.append):
+        with with_reporter(lambda note: notes.append(str(note))):
             return self.state.execute_once(data, is_final=True, example_kwargs=arguments)

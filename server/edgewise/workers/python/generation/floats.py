@@ -46,7 +46,7 @@ class Floats(Source):
                 return -value
         value = self._between(low, high)
         fallbacks = (value, low, high, limit[4], -limit[4], 0.0, -0.0, math.nan)
-        return next((each for each in fallbacks if float_fits(each, limit)), low)  # type: ignore[no-any-return]
+        return next((each for each in fallbacks if float_fits(each, limit)), low)
 
     def _propose(self, low: float, high: float, earlier: Sequence[Any]) -> float:
         random = self.random

@@ -163,7 +163,7 @@ class Binaries(Texts[bytes]):
             return self.word(self.dictionary.bytes)
         number = self.word(self.dictionary.integers) or 0
         size = max(self.pick((1, 1, 2, 4)), (number.bit_length() + 7) // 8)
-        return (number % 256**size).to_bytes(size, "big" if self.random() < 0.5 else "little")
+        return (number % (1 << 8 * size)).to_bytes(size, "big" if self.random() < 0.5 else "little")
 
     def _similar(self, character: bytes) -> bytes:
         if self.random() < 0.5:
