@@ -17,7 +17,8 @@ from edgewise.campaign.campaign import Campaign
 from edgewise.campaign.jobs import STOP, Event, Job, Setup, encode
 from edgewise.campaign.report import Progress
 from edgewise.errors import UserError
-from edgewise.runtimes.launch import Runtime, launch
+from edgewise.runtimes.launch import launch
+from edgewise.runtimes.runtime import Runtime
 from edgewise.stdio import take_stdio
 
 NICENESS = 10
@@ -43,7 +44,7 @@ class Host:
         if job.op == "launch":
             return Event()
         if job.op == "collect":
-            return Event(collected=runtime.collect([job.property]))
+            return _collect(runtime, job.property, stop)
         campaign = self._campaign(runtime, job)
         if job.op == "replay":
             return Event(replayed=campaign.replay(job.witness))
@@ -91,6 +92,14 @@ class Host:
             self._send(event)
 
         return report
+
+
+def _collect(runtime: Runtime, selector: str, stop: threading.Event) -> Event:
+    def poll() -> None:
+        if stop.is_set():
+            raise UserError("Stopped while importing the tests.")
+
+    return Event(collected=runtime.collect([selector], poll))
 
 
 def _listen(incoming: BinaryIO, inbox: Inbox) -> None:

@@ -51,13 +51,18 @@ class Child:
             try:
                 return await _converse(await self._living(), job, on_event, stop)
             except TimeoutError:
-                await self.kill()
+                await self._kill()
                 raise ChildLost("The campaign process stopped answering and was ended.") from None
             except BaseException:
-                await self.kill()
+                await self._kill()
                 raise
 
-    async def kill(self) -> None:
+    async def close(self) -> None:
+        """End the process once its jobs are over. A later job starts another."""
+        async with self._turn:
+            await self._kill()
+
+    async def _kill(self) -> None:
         process, self._process = self._process, None
         if process:
             with contextlib.suppress(ProcessLookupError):

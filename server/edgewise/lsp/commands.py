@@ -1,14 +1,18 @@
 """What each `edgewise.*` command does."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from typing import Literal
 
 from lsprotocol import types
 from pydantic import ValidationError
 
+from edgewise.campaign.jobs import Event
 from edgewise.campaign.report import Hypothesis, Witness
 from edgewise.errors import UserError
 from edgewise.lsp import wording
 from edgewise.lsp.documents import Document
+from edgewise.lsp.editor import ProgressBar
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.explorer import Aim
 from edgewise.lsp.session import Session
@@ -51,8 +55,7 @@ async def challenge(session: Session, subject: Subject) -> None:
 
 
 async def replay(session: Session, subject: Subject) -> object:
-    exploration, case, witness = _witness(session, subject)
-    replayed = (await session.explorer.examine("replay", exploration, case, witness)).replayed
+    replayed = (await _examine(session, "replay", subject)).replayed
     assert replayed
     session.editor.say(f"Replayed {wording.arguments(replayed.witness)}: {replayed.message}")
     if details := "\n".join(filter(None, [replayed.output, replayed.witness.traceback])):
@@ -151,7 +154,7 @@ async def revoke(session: Session, subject: Subject) -> None:
     root = _exploration(session, subject).root
     session.permission.revoke(root)
     session.stop()
-    await session.explorer.child.kill()
+    await session.explorer.child.close()
     session.show()
     session.editor.say(f"Edgewise no longer runs the code in {session.permission.workspace(root)}.")
 
@@ -234,8 +237,18 @@ def _hypothesis(exploration: Exploration, subject: Subject) -> tuple[str, Hypoth
     raise UserError("That hypothesis has been refuted or dropped.")
 
 
+async def _examine(session: Session, op: Literal["replay", "shrink"], subject: Subject) -> Event:
+    exploration, case, witness = _witness(session, subject)
+    cancel = asyncio.Event()
+    bar = ProgressBar(session.editor, f"Edgewise: {op} an input of {exploration.name}", cancel.set)
+    try:
+        return await session.explorer.examine(op, exploration, case, witness, cancel)
+    finally:
+        bar.end("done")
+
+
 async def _shrunk(session: Session, subject: Subject) -> Witness:
-    shrunk = (await session.explorer.examine("shrink", *_witness(session, subject))).shrunk
+    shrunk = (await _examine(session, "shrink", subject)).shrunk
     assert shrunk
     return shrunk
 

@@ -82,7 +82,7 @@ class Editor:
 
 
 class ProgressBar:
-    """Shows one search until `end`. It may end before the editor has agreed to show it."""
+    """Shows one piece of work until `end`. It may end before the editor has agreed to show it."""
 
     def __init__(self, editor: Editor, title: str, on_cancel: Callable[[], None]) -> None:
         self._bars = editor.server.work_done_progress

@@ -19,8 +19,8 @@ from edgewise.settings import load_project, load_settings
 
 DEFAULT_BUDGET = 30.0
 LEAST_BUDGET_OF_A_CASE = 2.0
-START_UP_SECONDS = 60.0
-WITNESS_SECONDS = 10.0
+START_UP_SECONDS = 120.0
+WITNESS_SECONDS = 60.0
 SYNTAX_ERROR = re.compile(r"\b(SyntaxError|IndentationError|TabError)\b")
 EXCLUDED = "The project's `exclude` setting leaves it out."
 
@@ -84,15 +84,18 @@ class Explorer:
             search.stop.set()
             self._settle(search.exploration, state)
 
-    def check(self, exploration: Exploration) -> None:
-        """Compare the results with the text as it is now."""
-        digests = exploration.digests.items()
-        stale = any(self._documents.get(path).digest != digest for path, digest in digests)
-        if exploration.state in ("paused", "cannot-run"):
-            # What failed to load never told us which files it reads.
-            stale |= exploration.revision != self._documents.revision
-        self._generation += stale and not exploration.stale
-        exploration.stale = stale
+    def check(self, *explorations: Exploration) -> None:
+        """Compare results with the text as it is now."""
+        paths = {path for exploration in explorations for path in exploration.digests}
+        present = {path: self._documents.get(path).digest for path in paths}
+        for exploration in explorations:
+            stale = not exploration.digests.items() <= present.items()
+            if exploration.state in ("paused", "cannot-run"):
+                # What failed to load never told us which files it reads.
+                stale |= exploration.revision != self._documents.revision
+            if stale and not exploration.stale:
+                self._generation += 1
+            exploration.stale = stale
 
     async def warm_up(self, root: Path) -> None:
         """Start the project's interpreter ahead of the first search, which reports any trouble."""
@@ -104,7 +107,12 @@ class Explorer:
             return
 
     async def examine(
-        self, op: Literal["replay", "shrink"], exploration: Exploration, case: str, witness: str
+        self,
+        op: Literal["replay", "shrink"],
+        exploration: Exploration,
+        case: str,
+        witness: str,
+        cancel: asyncio.Event,
     ) -> Event:
         """Work on a witness at once. A running search steps aside and then goes on."""
         self.check(exploration)
@@ -115,12 +123,14 @@ class Explorer:
             self.search = Search(interrupted.exploration, interrupted.aim)
         resumed = self.search
         try:
-            event = await self.child.ask(job)
+            event = await self.child.ask(job, stop=cancel)
         except ChildLost as lost:
-            raise UserError(str(lost)) from None
+            event = Event(error=str(lost))
         finally:
             if resumed and resumed is self.search:
                 self._spawn(self._run(resumed))
+        if cancel.is_set():
+            raise UserError(f"The {op} was cancelled.")
         if event.error:
             raise UserError(event.error)
         exploration.record(case, event)

@@ -73,7 +73,7 @@ class Session:
                 if search and not self.permission.given(search.exploration.root):
                     self.stop()
         finally:
-            await self.explorer.child.kill()
+            await self.explorer.child.close()
 
     def configure(self, changes: object) -> None:
         try:
@@ -140,8 +140,7 @@ class Session:
     def check_text(self) -> None:
         """After any change of text: hide what is stale, and search again when typing rests."""
         was_stale = {e: e.stale for e in self.explorations.values() if e.state != "new"}
-        for exploration in was_stale:
-            self.explorer.check(exploration)
+        self.explorer.check(*was_stale)
         flipped = [e for e, stale in was_stale.items() if e.stale != stale]
         if not flipped and self._revision_seen == self.documents.revision:
             return

@@ -117,6 +117,7 @@ def _case_summary(label: str, report: Report) -> list[str]:
             if model.fit != "exact"
         ),
         *report.notes,
+        *(f"Edgewise itself failed, and went on: {fault}" for fault in report.faults),
     ]
     return [headline, _bullets([sentence(point) for point in points if point])]
 
