@@ -1,7 +1,8 @@
 """Asks the project's runner for the properties behind some selectors, and accounts for the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from edgewise.campaign.report import Report
@@ -9,47 +10,56 @@ from edgewise.cli.progress import show_status
 from edgewise.cli.selection import Selector, is_within
 from edgewise.runtimes.protocol import Collected
 from edgewise.runtimes.runtime import Runtime
-from edgewise.settings import Settings
+from edgewise.settings import load_settings
 
 _EXCLUDED = "It is left out by `exclude` in [tool.edgewise]."
 _NOT_COLLECTED = "The test runner does not collect it as a property."
 
 
-def collect(
-    runtime: Runtime, root: Path, settings: Settings, selectors: Sequence[Selector]
-) -> Iterator[str | Report]:
-    """The ID of each property to run, and a report on whatever will not be run."""
-    wanted = []
+@dataclass(frozen=True)
+class Collection:
+    properties: list[str]
+    left_out: list[Report]
+    """Properties and files that will not be run, each with its reason."""
+    unmatched: list[Selector]
+    """Names that match nothing. A typing error must not pass because other selectors matched."""
+
+
+def collect(runtime: Runtime, selectors: Sequence[Selector]) -> Collection:
+    root = runtime.project.root
+    excludes = load_settings(root).excludes
+    # An excluded file is not even imported.
+    wanted = [name for name in map(str, selectors) if not excludes(name)]
+    show_status(f"collecting {', '.join(wanted)}")
+    collected = runtime.collect(wanted) if wanted else Collected()
+    excluded = filter(excludes, [*map(str, selectors), *collected.properties])
+    skipped = collected.skipped | dict.fromkeys(excluded, _EXCLUDED)
+    mentioned = {*collected.properties, *skipped, *collected.errors}
+    missed = [name for name in _in_source(root, selectors) if not _overlaps(name, mentioned)]
+    skipped |= dict.fromkeys(missed, _NOT_COLLECTED)
+    mentioned.update(missed)
+    return Collection(
+        properties=[name for name in collected.properties if name not in skipped],
+        left_out=[
+            *(
+                Report(property=path, verdict="definition-error", message=message)
+                for path, message in collected.errors.items()
+            ),
+            *(Report(property=n, verdict="skipped", message=why) for n, why in skipped.items()),
+        ],
+        unmatched=[each for each in selectors if each.name and not _overlaps(str(each), mentioned)],
+    )
+
+
+def _in_source(root: Path, selectors: Sequence[Selector]) -> list[str]:
+    names: list[str] = []
     for selector in selectors:
-        if settings.excludes(str(selector)):
-            yield _skipped(str(selector), _EXCLUDED)
-        else:
-            wanted.append(selector)
-    if not wanted:
-        return
-    show_status(f"collecting {', '.join(map(str, wanted))}")
-    collected = runtime.collect([str(selector) for selector in wanted])
-    for path, message in collected.errors.items():
-        yield Report(property=path, verdict="definition-error", message=message)
-    for name, reason in collected.skipped.items():
-        yield _skipped(name, reason)
-    for name in collected.properties:
-        yield _skipped(name, _EXCLUDED) if settings.excludes(name) else name
-    if not collected.errors:
-        for selector in wanted:
-            yield from _missed(root, selector, collected)
+        # Only the runner knows parameters, and it has already reported unreadable files.
+        if "[" not in selector.name:
+            with suppress(OSError, SyntaxError):
+                names += selector.found_in(root)
+    return names
 
 
-def _missed(root: Path, selector: Selector, collected: Collected) -> Iterator[Report]:
-    """Properties that the source shows and the runner said nothing of."""
-    if "[" in selector.name:
-        return
-    mentioned = [*collected.properties, *collected.skipped]
-    with suppress(OSError, SyntaxError):
-        for name in selector.found_in(root):
-            if not any(is_within(other, name) or is_within(name, other) for other in mentioned):
-                yield _skipped(name, _NOT_COLLECTED)
-
-
-def _skipped(name: str, reason: str) -> Report:
-    return Report(property=name, verdict="skipped", message=reason)
+def _overlaps(name: str, others: Iterable[str]) -> bool:
+    return any(is_within(other, name) or is_within(name, other) for other in others)

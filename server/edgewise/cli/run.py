@@ -4,8 +4,7 @@ import os
 import time
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from edgewise.campaign.campaign import Campaign
@@ -16,22 +15,15 @@ from edgewise.cli.interrupts import stop_on_interrupt
 from edgewise.cli.progress import show_progress, show_status
 from edgewise.cli.projects import project_for
 from edgewise.cli.results import Results
-from edgewise.cli.selection import Selector, is_within, select
+from edgewise.cli.selection import Selector, select
 from edgewise.errors import UserError
 from edgewise.runtimes.launch import launch
 from edgewise.runtimes.runtime import Runtime
+from edgewise.runtimes.worker import ToolError
 from edgewise.settings import load_settings
 
 _SMALLEST_SHARE = 1.0
 """Seconds. Thinner shares of a total budget would all go on start-up."""
-
-
-@dataclass(frozen=True)
-class _Job:
-    root: Path
-    runtime: Runtime
-    property: str
-    budget: float
 
 
 def run(arguments: Namespace, started: float) -> int:
@@ -39,9 +31,11 @@ def run(arguments: Namespace, started: float) -> int:
     results = Results(arguments, started)
     try:
         if arguments.total_budget:
-            _Run(arguments, results).share_budget(projects, started)
+            _Run(arguments, results, started).share_budget(projects)
         else:
-            _Run(arguments, results).budget_each(projects, started)
+            _Run(arguments, results, started).budget_each(projects)
+    except UserError as error:
+        results.add_error(str(error))
     except KeyboardInterrupt:
         results.interrupted = True
     if not (results.reports or results.errors or results.interrupted):
@@ -52,9 +46,12 @@ def run(arguments: Namespace, started: float) -> int:
 
 
 class _Run:
-    def __init__(self, arguments: Namespace, results: Results) -> None:
+    def __init__(self, arguments: Namespace, results: Results, started: float) -> None:
         self._arguments = arguments
         self._results = results
+        self._waiting_since = started
+        """The next campaign pays for all that has happened since: launching and collecting."""
+        self._seen: set[tuple[Path, str]] = set()
         self._options = Options(
             seed=arguments.seed,
             policy=arguments.policy,
@@ -63,72 +60,69 @@ class _Run:
             fresh=arguments.fresh,
         )
 
-    def budget_each(self, projects: dict[Path, list[Selector]], started: float) -> None:
+    def budget_each(self, projects: dict[Path, list[Selector]]) -> None:
         """Collects a file at a time, because the collecting worker serves its first campaign."""
         for root, selectors in projects.items():
-            with ExitStack() as runtimes:
-                for job in self._jobs(root, [[each] for each in selectors], runtimes):
-                    self._campaign(job, job.budget, started)
-                    started = time.monotonic()
+            with self._reporting_errors(), self._launch(root) as runtime:
+                settings = load_settings(root)
+                for selector in selectors:
+                    for name in self._collect(runtime, [selector]):
+                        self._campaign(runtime, name, self._arguments.budget or settings.budget)
+                    self._waiting_since = time.monotonic()
 
-    def share_budget(self, projects: dict[Path, list[Selector]], started: float) -> None:
+    def share_budget(self, projects: dict[Path, list[Selector]]) -> None:
         """Time that one campaign leaves unused goes to those after it."""
-        deadline = started + self._arguments.total_budget
+        deadline = self._waiting_since + self._arguments.total_budget
         with ExitStack() as runtimes:
-            jobs = [
-                job
-                for root, selectors in projects.items()
-                for job in self._jobs(root, [selectors], runtimes)
-            ]
-            for done, job in enumerate(jobs):
+            jobs: list[tuple[Runtime, str]] = []
+            for root, selectors in projects.items():
+                with self._reporting_errors():
+                    runtime = runtimes.enter_context(self._launch(root))
+                    jobs += [(runtime, name) for name in self._collect(runtime, selectors)]
+            for done, (runtime, name) in enumerate(jobs):
                 now = time.monotonic()
-                if now >= deadline:
+                if now < deadline:
+                    share = max((deadline - now) / (len(jobs) - done), _SMALLEST_SHARE)
+                    self._campaign(runtime, name, min(now + share, deadline) - self._waiting_since)
+                else:
                     message = "The total budget ran out before its turn."
-                    report = Report(property=job.property, verdict="inconclusive", message=message)
-                    self._results.add(job.root, report)
-                    continue
-                share = max((deadline - now) / (len(jobs) - done), _SMALLEST_SHARE)
-                self._campaign(job, min(now + share, deadline) - started, started)
-                started = time.monotonic()
+                    report = Report(property=name, verdict="inconclusive", message=message)
+                    self._results.add(runtime.project.root, report)
 
-    def _jobs(self, root: Path, batches: list[list[Selector]], stack: ExitStack) -> Iterator[_Job]:
-        """A project that cannot be started is reported, and the others still run."""
-        seen: set[str] = set()
+    @contextmanager
+    def _reporting_errors(self) -> Iterator[None]:
+        """A project that cannot be run is reported, and the others still run."""
         try:
-            settings = load_settings(root)
-            project = project_for(root, self._arguments, self._arguments.cover)
-            show_status(f"starting {project.executable}")
-            runtime = stack.enter_context(launch(project))
-            for batch in batches:
-                for item in collect(runtime, root, settings, batch):
-                    name = item if isinstance(item, str) else item.property
-                    if name in seen:
-                        continue
-                    seen.add(name)
-                    if isinstance(item, str):
-                        yield _Job(root, runtime, item, self._arguments.budget or settings.budget)
-                    else:
-                        self._results.add(root, item)
-                self._report_unmatched(root, batch, seen)
-        except UserError as error:
+            yield
+        except (UserError, ToolError) as error:
             self._results.add_error(str(error))
 
-    def _report_unmatched(self, root: Path, batch: list[Selector], seen: set[str]) -> None:
-        """A mistyped name must not pass because the other selectors matched."""
-        for selector in batch:
-            wanted = str(selector)
-            if selector.name and not any(
-                is_within(n, wanted) or is_within(wanted, n) for n in seen
-            ):
-                where = os.path.relpath(root / selector.path)
-                self._results.add_error(f"No property found: {where} has no {selector.name}.")
+    def _launch(self, root: Path) -> Runtime:
+        project = project_for(root, self._arguments, self._arguments.cover)
+        show_status(f"starting {project.executable}")
+        return launch(project)
 
-    def _campaign(self, job: _Job, budget: float, started: float) -> None:
-        with (
-            stop_on_interrupt() as stop,
-            Campaign(job.runtime, job.property, self._options) as campaign,
-        ):
-            report = campaign.run(budget, show_progress, started=started, stop=stop)
-            self._results.add(job.root, report)
+    def _collect(self, runtime: Runtime, selectors: list[Selector]) -> list[str]:
+        """The properties that no earlier selector named. What will not run is reported now."""
+        root = runtime.project.root
+        collection = collect(runtime, selectors)
+        for selector in collection.unmatched:
+            where = os.path.relpath(root / selector.path)
+            self._results.add_error(f"No property found: {where} has no {selector.name}.")
+        for report in collection.left_out:
+            if self._is_new(root, report.property):
+                self._results.add(root, report)
+        return [name for name in collection.properties if self._is_new(root, name)]
+
+    def _is_new(self, root: Path, name: str) -> bool:
+        new = (root, name) not in self._seen
+        self._seen.add((root, name))
+        return new
+
+    def _campaign(self, runtime: Runtime, name: str, budget: float) -> None:
+        with stop_on_interrupt() as stop, Campaign(runtime, name, self._options) as campaign:
+            report = campaign.run(budget, show_progress, started=self._waiting_since, stop=stop)
+            self._results.add(runtime.project.root, report)
         if stop.is_set():
             raise KeyboardInterrupt
+        self._waiting_since = time.monotonic()

@@ -64,8 +64,13 @@ def report_lines(report: Report, view: View, *, verbose: bool) -> Iterator[Line]
         yield from _section("Refuted hypotheses", refuted, True)
         models = [f"{m.name}: {m.fit}. {m.note}".rstrip() for m in report.models]
         yield from _section("The solver's model of each argument", _plain(models), True)
-    notes = [report.scope, *report.notes] if report.scope and report.executions else report.notes
-    yield from _section("Notes", _plain(notes), verbose)
+    # For partial evidence the counts have said the same as the scope.
+    scope = [report.scope] if report.executions and report.evidence != "partial" else []
+    yield from _section("Notes", _plain([*scope, *report.notes]), verbose)
+    faults = [fault if verbose else fault.strip().rpartition("\n")[2] for fault in report.faults]
+    yield from _section(
+        "Faults in Edgewise, which the search went on without", _plain(faults), verbose
+    )
 
 
 def witness_lines(witness: Witness, view: View) -> Iterator[Line]:

@@ -13,7 +13,7 @@ from edgewise.cli.json_report import witness_json
 from edgewise.cli.progress import clear_status, show_status
 from edgewise.cli.projects import project_for
 from edgewise.cli.selection import stored_roots
-from edgewise.cli.terminal import Line, show, show_json
+from edgewise.cli.terminal import Line, Style, show, show_json
 from edgewise.cli.text_report import witness_lines
 from edgewise.cli.view import View
 from edgewise.errors import UserError
@@ -33,8 +33,8 @@ def replay(arguments: Namespace) -> int:
         show(_replay_lines(stored.property, replayed, View(root, arguments, {})))
     if replayed.status == "failed":
         return exit_codes.COUNTEREXAMPLE
-    harmless = replayed.status in ("passed", "discarded", "skipped")
-    return exit_codes.OK if harmless else exit_codes.ERROR
+    ran_normally = replayed.status in ("passed", "discarded", "skipped")
+    return exit_codes.OK if ran_normally else exit_codes.ERROR
 
 
 def shrink(arguments: Namespace) -> int:
@@ -83,12 +83,12 @@ def _campaign(
 
 def _replay_lines(property_id: str, replayed: Replayed, view: View) -> Iterator[Line]:
     outcome = "reproduced" if replayed.reproduced else "not reproduced"
-    style = "red" if replayed.status == "failed" else "bold"
+    style: Style = "red" if replayed.status == "failed" else "bold"
     yield Line(f"{view.path(property_id)}: {outcome}", style=style)
-    yield Line(replayed.message, 1)
     if replayed.reproduced:
         yield from witness_lines(replayed.witness, view)
     else:
+        yield Line(replayed.message, 1)
         yield Line(f"Input: {replayed.witness.shown}", 1)
     if replayed.output:
         yield Line("Output", 1, "bold")
