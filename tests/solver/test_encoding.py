@@ -3,14 +3,14 @@
 import math
 
 import pytest
-from support.modelled_expressions import EXPRESSIONS, FLOATS, INTEGERS, PACKED
-from support.shadowed import Shadowed
 
 from edgewise.choices import encode_choice
 from edgewise.solver.graph import Graph
 from edgewise.solver.points import Budget, Point
 from edgewise.solver.smt.encoding import Encoding
 from edgewise.solver.smt.process import Z3Process
+from support.modelled_expressions import EXPRESSIONS, FLOATS, INTEGERS, PACKED
+from support.shadowed import Shadowed
 
 SAMPLES = 3
 NEVER_EXACT_OVER_REALS = ("x < math.inf", "math.exp(y / 9)", "math.isclose(x, y, abs_tol=9)")

@@ -45,6 +45,7 @@ _GROUPS = [
         math.log(y); math.log(b, 10); math.log2(y); math.log10(y); math.exp(y / 9); math.sin(y)
         math.cos(y); math.fabs(b); math.copysign(y, x); math.pow(y, 2); divmod(9.5, b)[0]
         '%.1f' % y; f'{y:08.2f}'; f'{b:.0f}'; str(x); '%d' % y; float('%.2f' % y); sum([y, b])
+        abs(math.modf(y)[0])
         """,
     ),
     (
@@ -79,6 +80,7 @@ _GROUPS = [
         """
         int.from_bytes(s[:3], 'big'); int.from_bytes(s[:2], 'little', signed=True)
         struct.unpack('>bH', s)[1]; struct.unpack_from('<h', s, 2)[0]; sum(c for c in s[:3])
+        s[:3].hex(); bytes.fromhex(s[:2].hex())
         """,
     ),
     (
@@ -90,6 +92,31 @@ _GROUPS = [
         m.replace(hour=b).hour; date(2000, b, d.day).toordinal(); date.fromordinal(b).day
         t.total_seconds(); (t * b).days; (-t).microseconds; abs(t).days; t // timedelta(hours=1)
         t > timedelta(minutes=b); bool(t); d.isoformat(); m.isoformat(); (t % timedelta(1)).seconds
+        """,
+    ),
+    (
+        DATES,
+        """
+        d.isocalendar()[0]; m.isocalendar().week; d.timetuple().tm_yday; m.timetuple()[3]; str(m)
+        calendar.monthrange(d.year, d.month)[1]; datetime.combine(d, m.time()).minute
+        m.time() < time(12, 30); time(b // 20, 5).hour
+        """,
+    ),
+    (
+        {"p": "st.decimals(-99, 99, places=2)", "b": SMALL},
+        """
+        p < b; p == Decimal('0.5'); bool(p); int(p * b); int(p - b / Decimal(8)); float(abs(p))
+        round(p); math.floor(-p); math.ceil(p / -4); int(round(p, 1) * 10)
+        int(p.to_integral_value('ROUND_UP')); int(p.quantize(Decimal('1E+1'), 'ROUND_HALF_DOWN'))
+        float((p * Decimal('1.25')).quantize(Decimal('0.01'), rounding='ROUND_HALF_UP'))
+        float(Decimal(f'{abs(b)}.{b % 7:02}'))
+        """,
+    ),
+    (
+        INTEGERS,
+        """
+        int(f'{a}:{b:03}'.strip().lower().split(':')[1]); f'v{a}/{b}'.partition('/')[0]
+        f'{a} x {b}'.replace('x', 'by'); int(re.match(r'(.*)!(.*)', f'{a}!{b}')[2])
         """,
     ),
     (COLLECTIONS, "xs[i]; len(sorted(xs)); i in xs"),

@@ -1,6 +1,7 @@
 """Run a function on shadows in this process, and the same function on plain values."""
 
 import ast
+import calendar
 import collections
 import copy
 import datetime
@@ -15,6 +16,7 @@ import sys
 import tempfile
 import textwrap
 import zlib
+from decimal import Decimal
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -32,20 +34,14 @@ from edgewise.workers.python.loader import Loader
 from edgewise.workers.python.tracing.shadows import is_live, meaning, plain
 
 ROOT = Path(tempfile.gettempdir()).resolve() / "shadowed"
-MODULES = (collections, copy, enum, json, marshal, math, pickle, re, struct, sys, zlib)
+MODULES = (calendar, collections, copy, enum, json, marshal, math, pickle, re, struct, sys, zlib)
 NAMES = {
     **{module.__name__: module for module in MODULES},
-    **{name: getattr(datetime, name) for name in ("date", "datetime", "timedelta")},
+    **{name: getattr(datetime, name) for name in ("date", "datetime", "time", "timedelta")},
+    "Decimal": Decimal,
     "st": strategies,
     "goal": tracing.goal,
 }
-
-
-def outcome(function, *arguments, **keywords):
-    try:
-        return function(*arguments, **keywords)
-    except Exception as error:
-        return type(error)
 
 
 class Shadowed:
@@ -67,6 +63,12 @@ class Shadowed:
         with BuildContext(data, wrapped_test=None):
             return {name: data.draw(each) for name, each in self.strategies.items()}
 
+    def _outcome(self, module, data):
+        try:
+            return module["check"](**self._draw(data))
+        except (Exception, StopTest) as error:
+            return type(error)
+
     def sample(self):
         while True:
             data = FastData((), self.generator)
@@ -81,14 +83,14 @@ class Shadowed:
 
     def real(self, choices):
         """The untraced result, or the type of what was raised."""
-        return outcome(self.plain["check"], **self.arguments(choices))
+        return self._outcome(self.plain, FastData(choices, self.generator))
 
     def results(self, answer):
         return [self.real(decode_choices(each.choices)) for each in answer.candidates]
 
     def run(self, data, watcher, example):
         probes.hits.clear()
-        result = outcome(self.traced["check"], **self._draw(data))
+        result = self._outcome(self.traced, data)
         self.result = plain(result)
         self.term = meaning(result) if is_live(result) else None
         return SimpleNamespace(status="passed", hits=[])

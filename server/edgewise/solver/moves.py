@@ -18,6 +18,10 @@ from edgewise.solver.text_inverses import TEXT_INVERSES, variations
 INVERSES = NUMBER_INVERSES | TEXT_INVERSES
 SPECIAL_FLOATS = (math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, 1.7e308, -1.7e308, 5e-324)
 SPELLINGS = ("digits", "fixed", "shortest")
+PERIODIC = ("mod", "ordinal", "digits", "and", "lookup")
+"""Where these occur, trying a variable's neighbours often succeeds when bisection cannot."""
+SCAN = 32
+MAX_FACTOR = 2000
 MAX_DEPTH = 100
 STEP_WORK = 3
 
@@ -32,6 +36,7 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
     else:
         for pair in crossings(point, graph.supports[term], lambda p: p.value(term)):
             yield pair[1]
+    periodic = any(graph.operators[part] in PERIODIC for part in graph.cone([term]))
     for index in graph.variables(graph.supports[term]):
         domain = graph.domains[index]
         guesses: Iterable[Any] = ()
@@ -39,6 +44,10 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
             guesses = SPECIAL_FLOATS
         elif domain.is_text:
             guesses = variations(point.variable(index))
+        elif domain.is_number and periodic:
+            now = point.variable(index)
+            guesses = (now + sign * step for step in range(1, SCAN) for sign in (1, -1))
+            guesses = (guess for guess in guesses if domain.nearest(guess) == guess)
         for guess in guesses:
             yield from _assigned(point, index, guess)
 
@@ -73,10 +82,47 @@ def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Poin
             fields = date.fromordinal(wanted).timetuple()[:3]
             yield from _reach_each(point, list(zip(arguments, fields, strict=True)), depth)
     else:
+        if name in ("mod", "and") and not graph.supports[arguments[1]]:
+            modulus = operands[1] + (name == "and")
+            if name == "mod" or modulus & operands[1] == 0:
+                yield from _reach_residue(point, arguments[0], wanted, modulus)
+        if name == "member" and wanted:
+            for member in graph.arguments[arguments[1]]:
+                if isinstance(point.value(member), str) == isinstance(operands[0], str):
+                    yield from reach(point, member, operands[0], depth + 1)
         for argument, value in _guesses(point, term, wanted, operands):
             yield from reach(point, argument, value, depth + 1)
             if name in SPELLINGS:
                 yield from _approach(point, argument, value)
+        if name == "mul" and all(graph.supports[argument] for argument in arguments):
+            yield from _reach_factors(point, arguments, wanted, depth)
+
+
+def _reach_residue(point: Point, term: int, wanted: int, modulus: int) -> Iterator[Point]:
+    """Solves the congruence for one variable, as if the term were linear in it."""
+    graph = point.graph
+    for index in graph.variables(graph.supports[term])[-4:]:
+        if graph.domains[index].kind != "integer" or not 1 < modulus < 1 << 512:
+            continue
+        now, value = point.variable(index), point.value(term)
+        next_value = point.assign(index, now + 1).value(term)
+        if next_value is None or abs(slope := next_value - value) < 2:
+            continue
+        shared = math.gcd(slope, modulus)
+        period = modulus // shared
+        step = (wanted - value) // shared * pow(slope // shared, -1, period) % period
+        for guess in (now + step, now + step - period):
+            yield from _assigned(point, index, guess)
+
+
+def _reach_factors(
+    point: Point, factors: tuple[int, ...], wanted: int, depth: int
+) -> Iterator[Point]:
+    most = min(math.isqrt(abs(wanted)), MAX_FACTOR)
+    point.budget.spend(most // 20)
+    for small in [divisor for divisor in range(most, 0, -1) if wanted % divisor == 0][:3]:
+        for pair in ((small, wanted // small), (wanted // small, small)):
+            yield from _reach_each(point, list(zip(factors, pair, strict=True)), depth)
 
 
 def _guesses(point: Point, term: int, wanted: Any, operands: list[Any]) -> list[tuple[int, Any]]:

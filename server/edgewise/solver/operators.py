@@ -103,6 +103,8 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "lt": operator.lt,
     "le": operator.le,
     "ite": lambda condition, then, otherwise: then if condition else otherwise,
+    # Stands for an opaque call that returned its argument in the traced run.
+    "guess": lambda value: value,
     # Tables. `among_samples` stands for a test of which only some members are known.
     "set": lambda *members: members,
     "member": lambda value, members: value in members,

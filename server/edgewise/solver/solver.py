@@ -7,11 +7,11 @@ from edgewise.digests import digest
 from edgewise.runtimes.protocol import Input
 from edgewise.runtimes.traces import Trace
 from edgewise.solver.bisection import crossings, order
-from edgewise.solver.graph import Graph, Query
+from edgewise.solver.graph import Graph, Path, Query
 from edgewise.solver.local_search import allowance
 from edgewise.solver.points import Budget, Point
 from edgewise.solver.smt.process import Z3Process
-from edgewise.solver.tiers import SEARCH_WORK, Attempt, Outcome, Status
+from edgewise.solver.tiers import OUT_OF_RESOURCES, SEARCH_WORK, Attempt, Outcome, Status
 
 MAX_GRAPHS = 64
 MAX_REMEMBERED = 20_000
@@ -59,7 +59,7 @@ class Solver:
         elif (term, not wanted) in query.path.constraints:
             outcome = Outcome("unsat", "repeated")
         else:
-            outcome, cached = self._solve(start, query, effort, optimistic=True)
+            outcome, cached = self._flip(start, query, effort)
         return self._answer(start, outcome, cached, self.key(trace, index))
 
     def boundaries(self, trace: Trace, index: int, *, seconds: float = 2.0) -> Answer:
@@ -78,8 +78,8 @@ class Solver:
         for offset in (0, -1, 1) if sorts == {int} else (0,):
             shifted = graph.add("add", right, graph.integer(offset)) if offset else right
             query = Query((graph.add("eq", left, shifted), True), path)
-            outcome, _ = self._solve(start, query, 0, optimistic=False)
-            points += outcome.points[:1]
+            outcome, _ = self._solve(start, query, 0)
+            points += outcome.points[:1] if outcome.status == "sat" else []
             statuses.add(outcome.status)
         # Where many inputs give the boundary's value, the outermost ones matter most.
         if sorts != {int} or graph.operators[left] not in ("var", "const", "add", "sub", "length"):
@@ -104,24 +104,44 @@ class Solver:
         _keep(self._graphs, id(trace), graph, MAX_GRAPHS)
         return graph
 
-    def _solve(
-        self, start: Point, query: Query, effort: int, optimistic: bool
-    ) -> tuple[Outcome, bool]:
+    def _flip(self, start: Point, query: Query, effort: int) -> tuple[Outcome, bool]:
+        """The target alone comes first: it is cheap, often impossible, and shared by many paths."""
+        alone = Query(query.target, Path(start.graph.supports[query.target[0]]))
+        if not query.path.constraints:
+            return self._solve(start, alone, effort)
+        hopeful, cached = self._solve(start, alone, effort)
+        # A target that is too hard alone may yield once the path has narrowed the search.
+        if hopeful.status != "sat" and hopeful.tier != OUT_OF_RESOURCES:
+            return hopeful, cached
+        if points := [point for point in hopeful.points if point.meets(query.constraints)]:
+            return Outcome("sat", hopeful.tier, points), cached
+        outcome, cached = self._solve(start, query, effort)
+        outcome.points = outcome.points or hopeful.points[:1]
+        return outcome, cached
+
+    def _solve(self, start: Point, query: Query, effort: int) -> tuple[Outcome, bool]:
         identity = start.graph.identify(query)
+        involved = start.graph.variables(query.path.support)
         names = [(domain.kind, domain.variable.position) for domain in start.graph.domains]
+        # Short of a proof, a failure says nothing of other lengths or of more effort.
+        sizes = [len(start.variable(i)) for i in involved if start.graph.domains[i].is_text]
+        failure = f"{identity} {effort} {sizes}"
+        if failure in self._remembered:
+            return Outcome(*self._remembered[failure][:2]), True
         if identity in self._remembered:
             status, tier, assignments = self._remembered[identity]
             points = [_restored(start, names, assignment) for assignment in assignments]
             points = [point for point in points if point.meets(query.constraints)]
             if points or status == "unsat":
                 return Outcome(status, tier, points), True
-        outcome = Attempt(start, query, effort, self._z3, self._seed).run(optimistic)
+        outcome = Attempt(start, query, effort, self._z3, self._seed).run()
         if outcome.status in ("sat", "unsat"):
-            involved = start.graph.variables(query.path.support)
             solutions = outcome.points if outcome.status == "sat" else []
             assignments = [{names[i]: point.variable(i) for i in involved} for point in solutions]
             entry = (outcome.status, outcome.tier, assignments)
             _keep(self._remembered, identity, entry, MAX_REMEMBERED)
+        elif not query.path.constraints and outcome.tier != "timeout":
+            _keep(self._remembered, failure, (outcome.status, outcome.tier, []), MAX_REMEMBERED)
         return outcome, False
 
     def _answer(self, start: Point, outcome: Outcome, cached: bool, key: str) -> Answer:

@@ -184,6 +184,7 @@ def _among(wanted: bool, value: Any, members: tuple[Any, ...]) -> Iterator[Any]:
 
 
 TEXT_INVERSES: dict[str, tuple[Inverse, ...]] = {
+    "guess": (lambda w, value: [w],),
     "member": (_among,),
     "among_samples": (_among,),
     "repeat": (lambda w, text, n: [w[: len(w) // n]], lambda w, text, n: [len(w) // len(text)]),

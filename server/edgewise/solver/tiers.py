@@ -3,23 +3,27 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from random import Random
 from typing import Literal
 
 from edgewise.solver.graph import Constraint, Query
 from edgewise.solver.local_search import allowance, search
 from edgewise.solver.points import Exhausted, Point
+from edgewise.solver.sampling import sample
 from edgewise.solver.smt.encoding import Encoding
 from edgewise.solver.smt.process import Z3Process
 from edgewise.solver.smt.script import Inexpressible
 
 Status = Literal["sat", "unsat", "unknown", "unsupported"]
 
+OUT_OF_RESOURCES = "z3 limit"
 INTEGER_SEARCH_WORK = 600
 """Small, because z3 settles most integer queries in about a millisecond."""
 SEARCH_WORK = 6_000
 TIDYING_WORK = 4_000
-Z3_RESOURCES = 400_000
-RESOURCES_PER_WORK = 4
+SAMPLING_WORK = 25_000
+Z3_RESOURCES = 150_000
+"""In z3's own count, a unit of which takes about a microsecond."""
 Z3_CALL_WORK = 1_500
 EFFORT_FACTOR = 5
 MAX_EFFORT = 4
@@ -46,6 +50,7 @@ class Attempt:
         symbolic = [term for term in cone if graph.supports[term]]
         sorts = {type(graph.values[term]) for term in symbolic}
         self.has_floats, self.has_text = float in sorts, str in sorts
+        self.has_dates = any(graph.operators[term] == "ordinal" for term in symbolic)
         self.needs_bits = any(self._mixes_bits(term) for term in symbolic)
 
     def _mixes_bits(self, term: int) -> bool:
@@ -57,23 +62,17 @@ class Attempt:
             return bool(graph.supports[arguments[1]])
         return name in ("xor", "bit_count")
 
-    def run(self, optimistic: bool) -> Outcome:
+    def run(self) -> Outcome:
         outcome = Outcome("unknown", "timeout")
         with suppress(Exhausted):
             outcome = self._solve()
-            if (
-                outcome.status != "sat"
-                and optimistic
-                and not self.near
-                and self.query.path.constraints
-            ):
-                self._ask_z3(self.start, [self.query.target], self.needs_bits)
-        if outcome.status != "sat" and optimistic:
+        if outcome.status != "sat":
             outcome.points = [point for point in self.near if point.meets([self.query.target])][-2:]
         return outcome
 
     def _solve(self) -> Outcome:
-        work = SEARCH_WORK if self.has_floats or self.has_text else INTEGER_SEARCH_WORK
+        slow_in_z3 = self.has_floats or self.has_text or self.has_dates or self.needs_bits
+        work = SEARCH_WORK if slow_in_z3 else INTEGER_SEARCH_WORK
         found = search(
             self.start, self.query, work * self.scale, TEXT_SOLUTIONS if self.has_text else 1
         )
@@ -84,8 +83,10 @@ class Attempt:
             self.near.append(found.near)
             if self.has_text and self._shape(found.near) != self._shape(self.start):
                 starts.insert(0, found.near)
+        if self.has_dates and (sampled := self._sample()):
+            return sampled
         theories = [self.needs_bits]
-        if self.effort and (self.has_floats or self.needs_bits):
+        if self.effort and (self.has_floats or not self.has_text):
             theories.append(not self.needs_bits)
         outcome = Outcome("unknown", "local")
         for bits in theories:
@@ -97,7 +98,14 @@ class Attempt:
             found = search(self.start, self.query, SEARCH_WORK * self.scale)
             if found.solutions:
                 return Outcome("sat", "local", found.solutions)
+        if outcome.tier == OUT_OF_RESOURCES and not self.has_dates:
+            return self._sample() or outcome
         return outcome
+
+    def _sample(self) -> Outcome | None:
+        random = Random(self.seed + self.effort)
+        point = sample([self.start, *self.near], self.query, random, SAMPLING_WORK * self.scale)
+        return Outcome("sat", "sampling", [self._tidy(self.start, point)]) if point else None
 
     def _shape(self, point: Point) -> list[int]:
         values = map(point.value, point.graph.cone(term for term, _ in self.query.constraints))
@@ -115,12 +123,13 @@ class Attempt:
         limit = Z3_RESOURCES * self.scale
         verdict = self.z3.ask({**request, "limit": limit, "seed": self.seed}, start.budget.seconds)
         resources = limit if verdict.status == "timeout" else verdict.resources
-        start.budget.spend(Z3_CALL_WORK + resources // RESOURCES_PER_WORK)
+        start.budget.spend(Z3_CALL_WORK + resources)
         if verdict.status == "error":
             return Outcome("unsupported", tier)
+        if verdict.status == "unsat":
+            return Outcome("unsat" if encoding.script.exact else "unknown", tier)
         if verdict.status != "sat":
-            proven = verdict.status == "unsat" and encoding.script.exact
-            return Outcome("unsat" if proven else "unknown", tier)
+            return Outcome("unknown", OUT_OF_RESOURCES)
         point = encoding.decode(verdict.values)
         if point.meets(self.query.constraints):
             return Outcome("sat", tier, [self._tidy(start, point)])

@@ -133,6 +133,9 @@ class Encoding:
             return self._padded_digits(term, now)
         if name in texts.TEXT_ENCODERS:
             return texts.TEXT_ENCODERS[name](s, now, *arguments)
+        if name == "guess":
+            s.exact = False
+            return first
         if name == "eq":
             return texts.equal(s, first, last)
         if name in ("lt", "le") and isinstance(first, list):

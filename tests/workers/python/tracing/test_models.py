@@ -1,11 +1,11 @@
 """Each model against the real interpreter."""
 
 import pytest
-from support.modelled_expressions import COLLECTIONS, EXPRESSIONS, TEXTS
-from support.shadowed import Shadowed
 
 from edgewise.solver.graph import Graph
 from edgewise.solver.points import Budget, Point
+from support.modelled_expressions import COLLECTIONS, EXPRESSIONS, TEXTS
+from support.shadowed import Shadowed
 
 SAMPLES = 25
 

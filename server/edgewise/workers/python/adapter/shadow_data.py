@@ -8,7 +8,8 @@ from __future__ import annotations
 import contextlib
 import sys
 from collections.abc import Callable, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
+from decimal import Decimal
 from functools import cache
 from itertools import pairwise
 from random import Random
@@ -22,10 +23,9 @@ from hypothesis.strategies._internal.utils import clear_strategy_cache
 from edgewise.choices import encode_choice, encode_choices
 from edgewise.workers.python.adapter.fast_data import FastData, Limit
 from edgewise.workers.python.generation.generator import Generator
-from edgewise.workers.python.tracing import dates
+from edgewise.workers.python.tracing import dates, decimals
 from edgewise.workers.python.tracing.calls import CONTAINERS, holds_shadow
 from edgewise.workers.python.tracing.containers import MAX_TABLE, note_length
-from edgewise.workers.python.tracing.places import Place
 from edgewise.workers.python.tracing.recording import Recording, Term
 from edgewise.workers.python.tracing.shadows import attempt, is_live, plain, shadow, term
 
@@ -36,7 +36,7 @@ BASIC = {
     "OneCharStringStrategy",
     "BytesStrategy",
 }
-MOMENTS = {"DateStrategy", "DatetimeStrategy", "TimedeltaStrategy"}
+MOMENTS = {"DateStrategy", "DatetimeStrategy", "TimeStrategy", "TimedeltaStrategy"}
 NATURAL_LIMITS = dates.CALENDAR | dates.CLOCK | {"seconds": (0, 86399), "microseconds": (0, 999999)}
 MAX_VARIABLES = 400
 SPARE_ITEMS = 8
@@ -85,6 +85,7 @@ class ShadowData(FastData):
         self._shadowed: set[int] = set()
         self._growable: list[tuple[dict[str, Any], Any]] = []
         self._last_collection: Any = None
+        self._last_integer: tuple[int | None, Any] = (None, 0)
         self._filtered = False
         # A cached strategy would keep the bounds that an earlier run's shadows gave it.
         clear_strategy_cache()
@@ -143,7 +144,10 @@ class ShadowData(FastData):
         single = len(self.values) == start + 1 and self.limits[start][0] != "forced"
         self._filtered |= name == "FilteredStrategy"
         if name in BASIC and single and self.values[start] is value:
-            return self._shadow_basic(value, given, start)
+            value = self._shadow_basic(value, given, start)
+            if name == "IntegersStrategy":
+                self._last_integer = (start, value)
+            return value
         if name == "BooleansStrategy" and single:
             self.recording.add(
                 f"input:{start}:0 boolean", "branch", self._variable(start), value, True
@@ -156,9 +160,11 @@ class ShadowData(FastData):
             self._note_length(value, strategy, start)
         elif isinstance(value, CONTAINERS):
             self._pass_length_on(value, start)
+        elif type(value) is Decimal and (scaled := self._shadow_decimal(value)) is not None:
+            return scaled
         elif self._swallowed(value, start):
             label = f"st.{given.function.__name__}" if isinstance(given, LazyStrategy) else name
-            self.recording.lose(label, Place("generator:0:0", ()))
+            self.recording.lose(label)
         return value
 
     def _swallowed(self, value: Any, start: int) -> bool:
@@ -186,6 +192,16 @@ class ShadowData(FastData):
             self.recording.domain.append(term("le", variable, high))
         return shadow(value, variable)
 
+    def _shadow_decimal(self, value: Decimal) -> Any:
+        """With a fixed number of places, it is the integer just drawn, scaled."""
+        position, number = self._last_integer
+        if position != len(self.values) - 1 or not value.is_finite():
+            return None
+        scale = 10 ** max(0, -int(value.as_tuple().exponent))
+        top, bottom = value.as_integer_ratio()
+        fits = top * scale == plain(number) * bottom
+        return decimals.with_ratio(value, number, scale) if fits else None
+
     def _shadow_sample(self, value: Any, elements: Any, position: int) -> Any:
         kind = type(value)
         if kind not in (int, float, str, bytes) or elements[self.values[position]] != value:
@@ -200,7 +216,7 @@ class ShadowData(FastData):
 
     def _shadow_moment(self, value: date | timedelta, strategy: Any) -> Any:
         names = dates.FIELDS[type(value)]
-        has_fold = type(value) is datetime
+        has_fold = hasattr(value, "fold")
         first = len(self.values) - len(names) - has_fold
         if self.values[first : first + len(names)] != [getattr(value, name) for name in names]:
             return value

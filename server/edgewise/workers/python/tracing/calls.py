@@ -24,7 +24,9 @@ from edgewise.workers.python.tracing.shadows import (
     any_live,
     eager,
     is_live,
+    modelled,
     name_of,
+    opaque,
     plain,
 )
 
@@ -135,6 +137,8 @@ def _foreign(
         arguments = tuple(_stripped(argument, copies) for argument in arguments)
     elif is_python and package in sys.stdlib_module_names:
         return partial(_follow, function, arguments, keywords)
+    elif package in ("unicodedata", "gettext"):
+        return partial(modelled(name_of(function), function, opaque), *arguments, **keywords)
     recording.lose(name_of(function))
     return partial(function, *map(plain, arguments), **{k: plain(v) for k, v in keywords.items()})
 

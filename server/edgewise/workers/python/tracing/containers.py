@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from enum import EnumMeta
+from operator import is_
 from typing import Any
 
-from edgewise.workers.python.tracing import texts
+from edgewise.workers.python.tracing import ropes, texts
 from edgewise.workers.python.tracing.recording import Opaque, Recording, Term
 from edgewise.workers.python.tracing.shadows import (
     FUNCTIONS,
@@ -46,19 +47,34 @@ def length_of(container: Any) -> Term | None:
 
 
 def _comparable(key: Any, members: Collection[Any]) -> list[Any]:
-    if len(members) > MAX_TABLE:
-        raise Opaque
     sort: Any = real_type(key) if isinstance(key, str | bytes) else (int, float)
     return [member for member in members if issubclass(type(member), sort)]
 
 
+def _remembered(topic: str, container: Any, describe: Callable[[], Any]) -> Any:
+    """Describes a table once for as long as it holds the same objects."""
+    if len(container) > MAX_TABLE:
+        raise Opaque
+    contents = [*container, *(container.values() if type(container) is dict else ())]
+    known = run().recall(topic, container)
+    if not known or len(known[0]) != len(contents) or not all(map(is_, known[0], contents)):
+        known = contents, describe()
+        run().note(topic, container, known)
+    return known[1]
+
+
 def _membership(key: Any, members: Collection[Any]) -> Term | None:
-    options = _comparable(key, members)
-    suggest(key, *options[:MAX_SUGGESTED])
-    terms = list(map(operand, options))
+    def describe() -> tuple[list[Term], Term]:
+        options = _comparable(key, members)
+        suggest(*options[:MAX_SUGGESTED])
+        terms = list(map(operand, options))
+        return terms, term("set", *terms)
+
+    suggest(key)
+    terms, whole = _remembered(f"set of {real_type(key)}", members, describe)
     if not terms or operand(key) in terms or plain(key) != plain(key):
         return None
-    return term("member", key, term("set", *terms))
+    return term("member", key, whole)
 
 
 def _concerns_input(key: Any, members: Collection[Any]) -> bool:
@@ -114,22 +130,29 @@ def _check_key(container: Any, key: Any) -> None:
         texts.check_index(len(container) if size is None else size, len(container), key)
 
 
-def _looked_up(result: Any, container: Any, key: Any) -> Any:
-    if len(container) > MAX_TABLE:
-        raise Opaque
+def _table(container: Any, key: Any) -> tuple[dict[Any, Any], Term | None]:
+    """Each key by its plain value, and a term if the values are scalars of one type."""
     if type(container) is dict:
         keys = _comparable(key, container)
         values = _quietly(lambda: [container[each] for each in keys])
-        if any(each is key for each in keys):
-            return result
     else:
         first = 0 if plain(key) >= 0 else -len(container)
         keys, values = list(range(first, first + len(container))), list(container)
-    kind = real_type(result)
-    if kind in SCALARS and kind is not bool and all(real_type(value) is kind for value in values):
-        table = term("table", *(part for pair in zip(keys, values, strict=True) for part in pair))
+    kinds = set(map(real_type, values))
+    uniform = len(kinds) == 1 and kinds <= {int, float, str, bytes}
+    parts = (part for pair in zip(keys, values, strict=True) for part in pair)
+    return {plain(each): each for each in keys}, term("table", *parts) if uniform else None
+
+
+def _looked_up(result: Any, container: Any, key: Any) -> Any:
+    from_end = type(container) is not dict and plain(key) < 0
+    topic = f"table by {real_type(key)} {from_end}"
+    keys, table = _remembered(topic, container, lambda: _table(container, key))
+    match = keys[plain(key)]
+    if operand(match) == operand(key):
+        return result
+    if table is not None:
         return shadow(plain(result), term("lookup", key, table))
-    match = next(each for each in keys if plain(each) == plain(key))
     decide(term("eq", key, match), True, "key")
     return result
 
@@ -198,7 +221,7 @@ def _len(*arguments: Any) -> Any:
 
 
 def _shadow_length(result: int, sized: Any) -> Any:
-    size = texts.length(sized) if is_live(sized) else length_of(sized)
+    size = ropes.length(sized) if is_live(sized) else length_of(sized)
     return result if size is None else shadow(result, size)
 
 

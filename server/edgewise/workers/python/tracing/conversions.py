@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from types import GeneratorType
 from typing import Any
 
-from edgewise.workers.python.tracing import numbers, texts
+from edgewise.workers.python.tracing import codings, decimals, numbers, ropes
 from edgewise.workers.python.tracing.operations import operate
 from edgewise.workers.python.tracing.recording import Opaque, Term
 from edgewise.workers.python.tracing.shadows import (
@@ -43,28 +44,39 @@ def _parses(parse: Callable[..., Any], *arguments: Any) -> bool:
     return True
 
 
+def _spelled_integer(text: Any, base: Any) -> Term | None:
+    spelled = ropes.numeral(text)
+    return spelled[1] if spelled and spelled[0] == "digits" and plain(base) == 10 else None
+
+
 def _check_int(value: Any, base: Any = 10) -> None:
     if isinstance(value, float):
         numbers.check_finite(value)
-    elif isinstance(value, str | bytes):
+    elif isinstance(value, str | bytes) and _spelled_integer(value, base) is None:
         require(term("is_int", value, base), _parses(int, value, base), "int")
 
 
 def _int(result: int, value: Any, base: Any = 10) -> Any:
     if isinstance(value, int):
         return value
-    is_float = isinstance(value, float)
-    return shadow(result, term("trunc", value) if is_float else term("parse_int", value, base))
+    if isinstance(value, float):
+        return shadow(result, term("trunc", value))
+    if isinstance(value, Decimal):
+        return decimals.as_integer(result, value)
+    number = _spelled_integer(value, base)
+    return shadow(result, term("parse_int", value, base) if number is None else number)
 
 
 def _check_float(value: Any) -> None:
-    if isinstance(value, str | bytes):
+    if isinstance(value, str | bytes) and not ropes.numeral(value):
         require(term("is_float", value), _parses(float, value), "float")
 
 
 def _float(result: float, value: Any) -> Any:
     if isinstance(value, float):
         return value
+    if isinstance(value, Decimal):
+        return decimals.as_float(result, value)
     return shadow(result, term("to_float" if isinstance(value, int) else "parse_float", value))
 
 
@@ -81,8 +93,8 @@ def _prefixed(prefix: str, radix: int) -> Model:
     return model
 
 
-_decoded = modelled("str", str, texts.encode, texts.check_encode)
-_encoded = modelled("bytes", bytes, texts.encode, texts.check_encode)
+_decoded = modelled("str", str, codings.encode, codings.check_encode)
+_encoded = modelled("bytes", bytes, codings.encode, codings.check_encode)
 
 
 def _str(*arguments: Any, **keywords: Any) -> Any:
@@ -95,7 +107,7 @@ def _check_byte_values(codes: Any) -> None:
 
 
 def _from_codes(result: bytes, codes: Any) -> Any:
-    return texts.concatenation(result, [term("char", code) for code in codes])
+    return ropes.concatenation(result, [term("char", code) for code in codes])
 
 
 @eager
@@ -152,7 +164,7 @@ def _split_bytes(value: Any, size: int, order: str) -> list[Term]:
 
 
 def _to_bytes(result: bytes, value: Any, length: Any = 1, byteorder: str = "big", **_: Any) -> Any:
-    return texts.concatenation(result, _split_bytes(value, plain(length), plain(byteorder)))
+    return ropes.concatenation(result, _split_bytes(value, plain(length), plain(byteorder)))
 
 
 def _join_bytes(data: Any, places: range, order: str, signed: bool) -> Term:
@@ -161,7 +173,7 @@ def _join_bytes(data: Any, places: range, order: str, signed: bool) -> Term:
     total = operand(0)
     for place in places if order == "big" else places[::-1]:
         total = term(
-            "add", term("mul", total, 256), term("code", texts.cut(data, place, place + 1))
+            "add", term("mul", total, 256), term("code", ropes.cut(data, place, place + 1))
         )
     if not signed or not places:
         return total
@@ -200,23 +212,23 @@ def _check_pack(layout: str, *values: Any) -> None:
 def _pack(result: bytes, layout: str, *values: Any) -> Any:
     pairs = zip(_fields(layout), values, strict=True)
     chars = [c for (places, order, _), v in pairs for c in _split_bytes(v, len(places), order)]
-    return texts.concatenation(result, chars)
+    return ropes.concatenation(result, chars)
 
 
 def _check_unpack(layout: str, data: Any) -> None:
     size = struct.calcsize(layout)
-    require(term("eq", texts.length(data), size), len(data) == size, "unpack size")
+    require(term("eq", ropes.length(data), size), len(data) == size, "unpack size")
 
 
 def _check_unpack_from(layout: str, data: Any, offset: Any = 0) -> None:
     end = term("add", offset, struct.calcsize(layout))
     fits = plain(offset) + struct.calcsize(layout) <= len(data)
-    require(term("le", end, texts.length(data)), fits, "unpack size")
+    require(term("le", end, ropes.length(data)), fits, "unpack size")
 
 
 def _unpack(result: tuple[int, ...], layout: str, data: Any, offset: Any = None) -> Any:
     pairs = zip(result, _fields(layout), strict=True)
-    return tuple(shadow(value, _join_bytes(texts.cut(data, offset), *f)) for value, f in pairs)
+    return tuple(shadow(value, _join_bytes(ropes.cut(data, offset), *f)) for value, f in pairs)
 
 
 def _with_own_layout(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import calendar
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
-from typing import Any
+from datetime import date, datetime, time, timedelta
+from time import struct_time
+from typing import Any, NamedTuple
 
 from edgewise.workers.python.tracing.formatting import joined
 from edgewise.workers.python.tracing.operations import (
@@ -50,6 +51,7 @@ DURATION_UNITS = {
 FIELDS: dict[type, tuple[str, ...]] = {
     date: (*CALENDAR,),
     datetime: (*CALENDAR, *CLOCK),
+    time: (*CLOCK,),
     timedelta: ("days", "seconds", "microseconds"),
 }
 
@@ -62,7 +64,7 @@ def field(value: Any, name: str) -> Any:
 def with_fields(value: Any, fields: dict[str, Any]) -> Any:
     if not any_live(fields.values()):
         return value
-    extra = {"tzinfo": value.tzinfo, "fold": value.fold} if type(value) is datetime else {}
+    extra = {"tzinfo": value.tzinfo, "fold": value.fold} if hasattr(value, "fold") else {}
     return clothe(value, fields, *(getattr(value, name) for name in FIELDS[type(value)]), **extra)
 
 
@@ -80,8 +82,12 @@ def ordinal(value: Any) -> Any:
     return shadow(plain(value).toordinal(), number)
 
 
+def _clock_of(value: Any) -> dict[str, Any]:
+    return {name: field(value, name) for name in CLOCK}
+
+
 def _clock(value: Any) -> Any:
-    return _weighted({name: field(value, name) for name in CLOCK}, CLOCK_UNITS)
+    return _weighted(_clock_of(value), CLOCK_UNITS)
 
 
 def magnitude(value: Any) -> Any:
@@ -92,7 +98,7 @@ def magnitude(value: Any) -> Any:
         return _weighted({name: field(value, name) for name in FIELDS[timedelta]}, DURATION_UNITS)
     if real_type(value) is datetime:
         return ordinal(value) * DAY + _clock(value)
-    return ordinal(value)
+    return _clock(value) if real_type(value) is time else ordinal(value)
 
 
 def _duration(result: timedelta, total: Any) -> Any:
@@ -118,10 +124,10 @@ def _shifted(name: str, left: Any, right: Any) -> tuple[Any, dict[str, Any]]:
         return days, {}
     rest = field(delta, "seconds") * SECOND + field(delta, "microseconds")
     if not is_live(rest) and not rest:
-        return days, {unit: field(start, unit) for unit in CLOCK}
-    time = _clock(start) + sign * rest
-    clock = {unit: time // CLOCK_UNITS[unit] % (CLOCK[unit][1] + 1) for unit in CLOCK}
-    return days + time // DAY, clock
+        return days, _clock_of(start)
+    total = _clock(start) + sign * rest
+    clock = {unit: total // CLOCK_UNITS[unit] % (CLOCK[unit][1] + 1) for unit in CLOCK}
+    return days + total // DAY, clock
 
 
 def _check_ordinal(number: Any) -> None:
@@ -136,7 +142,7 @@ def _check(name: str, left: Any, right: Any) -> None:
 def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
     kinds = real_type(left), real_type(right)
     if kinds[0] is kinds[1]:
-        if kinds[0] is datetime and left.tzinfo is not right.tzinfo:
+        if kinds[0] in (datetime, time) and left.tzinfo is not right.tzinfo:
             raise Opaque
         a, b = magnitude(left), magnitude(right)
         if name in COMPARISONS:
@@ -166,6 +172,8 @@ def _check_fields(fields: dict[str, Any]) -> None:
         require(within(value, low, high), fits := low <= plain(value) <= high, name)
         if not fits:
             return
+    if not fields.keys() >= CALENDAR.keys():
+        return
     year, month, day = (plain(fields[name]) for name in CALENDAR)
     require(day_exists(fields), day <= calendar.monthrange(year, month)[1], "day of the month")
 
@@ -213,6 +221,42 @@ def _iso_text(result: str, value: Any, sep: str = "T") -> Any:
     return text
 
 
+class IsoCalendarDate(NamedTuple):
+    """The real class cannot hold shadows."""
+
+    year: int
+    week: int
+    weekday: int
+
+
+def _day_of_year(number: Any, year: Any) -> Any:
+    return number - shadow(date(plain(year), 1, 1).toordinal(), term("ordinal", year, 1, 1)) + 1
+
+
+def _iso_week(result: Any, value: Any) -> IsoCalendarDate:
+    weekday = (ordinal(value) + 6) % 7
+    thursday = ordinal(value) - weekday + 3
+    year = shadow(result[0], term("year", thursday))
+    return IsoCalendarDate(year, (_day_of_year(thursday, year) + 6) // 7, weekday + 1)
+
+
+def _time_tuple(result: struct_time, value: Any) -> struct_time:
+    fields = [field(value, name) for name in FIELDS[real_type(value)][:6]]
+    day = _day_of_year(ordinal(value), fields[0])
+    weekday = (ordinal(value) + 6) % 7
+    return struct_time((*fields, *result[len(fields) : 6], weekday, day, result[8]))
+
+
+def _combine(result: datetime, day: Any, moment: Any, tzinfo: Any = None) -> Any:
+    return with_fields(result, {name: field(day, name) for name in CALENDAR} | _clock_of(moment))
+
+
+def _month_range(result: tuple[int, int], year: Any, month: Any) -> Any:
+    weekday = term("mod", term("add", term("ordinal", year, month, 1), 6), 7)
+    first = shadow(result[0], weekday) if type(result[0]) is int else result[0]
+    return first, shadow(result[1], term("month_length", year, month))
+
+
 def _field_property(name: str) -> property:
     return property(lambda self: field(self, name))
 
@@ -225,10 +269,14 @@ def _define_moment(base: Any) -> None:
         return lambda result, /, *args, **keywords: with_fields(result, fields(*args, **keywords))
 
     model_function(base, built(fields_of), lambda *a, **k: _check_fields(fields_of(*a, **k)))
+    model_method(base, "replace", built(_replaced), _check_replace)
+    if base is time:
+        return
     model_function(
         base.fromordinal, lambda result, n: with_fields(result, _on_day(result, n)), _check_ordinal
     )
-    model_method(base, "replace", built(_replaced), _check_replace)
+    model_method(base, "isocalendar", _iso_week)
+    model_method(base, "timetuple", _time_tuple)
     model_method(base, "toordinal", lambda result, value: ordinal(value))
     model_method(base, "weekday", lambda result, value: (ordinal(value) + 6) % 7)
     model_method(base, "isoweekday", lambda result, value: (ordinal(value) + 6) % 7 + 1)
@@ -242,8 +290,13 @@ def _define() -> None:
         MODELS[base] = (_binary, _check)
         for name in names:
             setattr(cls, name, _field_property(name))
-    _define_moment(date)
-    _define_moment(datetime)
+    for base in (date, datetime, time):
+        _define_moment(base)
+    model_method(date, "__str__", _iso_text)
+    model_method(datetime, "__str__", lambda result, value: _iso_text(result, value, " "))
+    model_method(datetime, "time", lambda result, value: with_fields(result, _clock_of(value)))
+    model_function(datetime.combine, _combine)
+    model_function(calendar.monthrange, _month_range)
     model_method(datetime, "date", _date_part)
     model_function(timedelta, _new_duration)
     model_method(timedelta, "total_seconds", lambda result, value: magnitude(value) / SECOND)

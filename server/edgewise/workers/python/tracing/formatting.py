@@ -9,6 +9,7 @@ from typing import Any
 
 from edgewise.workers.python.tracing.numbers import as_float
 from edgewise.workers.python.tracing.recording import Opaque, Term
+from edgewise.workers.python.tracing.ropes import concatenation
 from edgewise.workers.python.tracing.shadows import (
     CLASSES,
     SCALARS,
@@ -22,7 +23,6 @@ from edgewise.workers.python.tracing.shadows import (
     shadow,
     term,
 )
-from edgewise.workers.python.tracing.texts import concatenation
 
 _SPECIFICATION = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>]))?(?P<zero>0)?(?P<width>\d+)?(?:\.(?P<places>\d+))?"

@@ -141,6 +141,11 @@ def _is_close(result: bool, a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any
     return decide(close, result, "isclose")
 
 
+def _modf(result: tuple[float, float], value: Any) -> Any:
+    whole = term("to_float", term("trunc", as_float(value)))
+    return shadow(result[0], term("fsub", as_float(value), whole)), shadow(result[1], whole)
+
+
 def _modular_power(result: int, base: Any, exponent: Any, modulus: Any) -> Any:
     if is_live(exponent) or not 0 <= plain(exponent) <= 1 << 17:
         raise Opaque
@@ -189,6 +194,7 @@ def _define() -> None:
     model_function(math.isnan, _classifier(lambda value: term("is_nan", value), "isnan"))
     model_function(math.isinf, _classifier(lambda value: term("is_infinite", value), "isinf"))
     model_function(math.isfinite, _classifier(_is_finite, "isfinite"))
+    model_function(math.modf, _modf)
     model_function(math.isclose, _is_close)
     model_function(math.sqrt, _real_function("sqrt"), _check_root)
     model_function(math.log, _logarithm, _check_logarithm)

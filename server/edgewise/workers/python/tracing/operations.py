@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from typing import Any
 
 from edgewise.workers.python.tracing.recording import Opaque
@@ -31,12 +32,12 @@ REAL: dict[str, Callable[[Any, Any], Any]] = {
     **{f"i{name}": getattr(operator, f"__i{name}__") for name in ARITHMETIC},
     "divmod": divmod,
 }
-KNOWN = frozenset((*SCALARS, date, datetime, timedelta))
+KNOWN = frozenset((*SCALARS, date, datetime, time, timedelta, Decimal))
 RELATED = (*KNOWN, bytearray, memoryview)
 
 MODELS: dict[type, tuple[Model, Model | None]] = {}
 """By the type of either operand: a model and a check, which take the operator's name first."""
-PRECEDENCE = (datetime, date, timedelta, str, bytes, float, int)
+PRECEDENCE = (datetime, date, time, timedelta, str, bytes, Decimal, float, int)
 
 
 def operate(name: str, left: Any, right: Any) -> Any:

@@ -49,7 +49,7 @@ class Places:
                 self.absolute[path] = filename
         return self._relative[filename]
 
-    def here(self) -> Place | None:
+    def here(self, generating: bool = False) -> Place | None:
         """None if it is Edgewise or Hypothesis that is looking at a value."""
         first: FrameType = sys._getframe(1)
         while first.f_back and _is_hook(first.f_code.co_filename):
@@ -71,7 +71,7 @@ class Places:
             elif name.startswith(_WORKER) and not _is_hook(name):
                 break
             frame = frame.f_back
-        if not site and not in_hypothesis:
+        if not (site or in_hypothesis or (generating and not filename.startswith(_WORKER))):
             return None
         if not self.relative(filename):
             site = f"{site or 'generator:0:0'} {first.f_code.co_name}:{first.f_lineno}"

@@ -20,6 +20,7 @@ MAX_STEPS = 30_000
 MAX_LOSSES = 50
 MAX_TOKENS = 200
 MAX_TOKEN_SIZE = 100
+IN_GENERATOR = Place("generator:0:0", ())
 
 
 class Term(int):
@@ -29,7 +30,7 @@ class Term(int):
 
 
 class Opaque(Exception):
-    """A model does not cover these arguments."""
+    """A model does not cover these arguments. It may carry a guess at the shadowed result."""
 
 
 @dataclass
@@ -61,7 +62,9 @@ class Recording:
 
     def __init__(self) -> None:
         self.identity = object()
-        self.terms: dict[tuple[Any, ...], Term] = {}
+        self._terms: dict[tuple[Any, ...], Term] = {}
+        self.definitions: list[tuple[Any, ...]] = []
+        self.ropes: dict[Term, list[Any]] = {}
         self.variables: list[dict[str, Any]] = []
         self.domain: list[Term] = []
         self.decisions: list[Decision] = []
@@ -96,24 +99,30 @@ class Recording:
 
     def step(self) -> None:
         self.steps += 1
-        if self.steps > MAX_STEPS or len(self.terms) > MAX_TERMS:
+        if self.steps > MAX_STEPS or len(self.definitions) > MAX_TERMS:
             self.truncated = True
             Recording.active = None
 
+    def _intern(self, definition: tuple[Any, ...]) -> Term:
+        if definition not in self._terms:
+            self._terms[definition] = Term(len(self.definitions))
+            self.definitions.append(definition)
+        return self._terms[definition]
+
     def term(self, name: str, *arguments: Term) -> Term:
-        term = self.terms.setdefault((name, *arguments), Term(len(self.terms)))
+        term = self._intern((name, *arguments))
         if self._constants.issuperset(arguments):
             self._constants.add(term)
         return term
 
     def constant(self, value: Choice) -> Term:
-        term = self.terms.setdefault(("const", encode_choice(value)), Term(len(self.terms)))
+        term = self._intern(("const", encode_choice(value)))
         self._constants.add(term)
         return term
 
     def variable(self, description: dict[str, Any]) -> Term:
         self.variables.append(description)
-        return self.terms.setdefault(("var", len(self.variables) - 1), Term(len(self.terms)))
+        return self._intern(("var", len(self.variables) - 1))
 
     def is_constant(self, term: Term) -> bool:
         return term in self._constants
@@ -126,7 +135,7 @@ class Recording:
         if self.captured is not None:
             if kind != "implicit" and binding:
                 self.captured.append((term, taken))
-        elif place := self.places.here():
+        elif place := self.places.here(self.generating):
             self.dependent_lines.update(place.lines)
             if kind == "branch" and (self.generating or place.in_precondition):
                 kind = "precondition"
@@ -153,8 +162,10 @@ class Recording:
         self._decided.add((site, term))
         self.decisions.append(Decision(site, kind, term, taken, binding, len(probes.hits), lines))
 
-    def lose(self, name: str, place: Place | None = None) -> None:
-        if len(self.losses) < MAX_LOSSES and (place := place or self.places.here()):
+    def lose(self, name: str) -> None:
+        if len(self.losses) >= MAX_LOSSES:
+            return
+        if place := self.places.here() or (IN_GENERATOR if self.generating else None):
             loss = Loss(name, place.site, len(probes.hits), place.lines)
             self.losses.setdefault((name, place.site), loss)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from edgewise.workers.python.tracing import texts
+from edgewise.workers.python.tracing import ropes, splitting
 from edgewise.workers.python.tracing.recording import Opaque, Recording
 from edgewise.workers.python.tracing.regex_samples import likely_matches
 from edgewise.workers.python.tracing.shadows import (
@@ -20,7 +20,6 @@ from edgewise.workers.python.tracing.shadows import (
     model_method,
     plain,
     run,
-    shadow,
     suggest,
     term,
 )
@@ -40,6 +39,9 @@ def _samples(pattern: re.Pattern[Any], method: str) -> tuple[list[Any], list[Any
 
 
 def _decide(pattern: re.Pattern[Any], method: str, subject: Any, matched: bool) -> None:
+    # Samples would seldom fit a template that only numbers vary in.
+    if ropes.is_inert(subject, "\x00"):
+        return
     accepted, refused = _samples(pattern, method)
     suggest(*accepted[:: 1 + len(accepted) // _MOST_SUGGESTED])
     others = refused if matched else accepted
@@ -52,20 +54,16 @@ def _matching(method: str) -> Model:
     def model(result: Any, pattern: re.Pattern[Any], string: Any, pos: Any = 0, *_: Any) -> Any:
         if result is not None:
             run().note("subject", result, string)
-        start = plain(pos)
-        _decide(pattern, method, texts.cut(string, start or None), result is not None)
+        rest = ropes.section(string, plain(pos), len(string)) if plain(pos) else string
+        _decide(pattern, method, rest, result is not None)
         return result
 
     return model
 
 
-def _span(value: Any, subject: Any, start: int, stop: int) -> Any:
-    return shadow(value, texts.cut(subject, start or None, stop if stop < len(subject) else None))
-
-
 def _pieces(result: list[Any], pattern: re.Pattern[Any], string: Any, *_: Any, **__: Any) -> Any:
     _decide(pattern, "search", string, pattern.search(string) is not None)
-    return texts.pieces_in_place(result, string)
+    return splitting.pieces_in_place(result, string)
 
 
 def _substitute(
@@ -76,18 +74,18 @@ def _substitute(
     _decide(pattern, "search", string, bool(matches))
     if not matches:
         return string
-    if callable(repl) or len(matches) > texts.MAX_PIECES:
+    if callable(repl) or len(matches) > splitting.MAX_PIECES:
         raise Opaque
     pieces, end = [], 0
     for match in matches:
-        pieces += [texts.cut(string, end, match.start()), match.expand(plain(repl))]
+        pieces += [ropes.section(string, end, match.start()), match.expand(plain(repl))]
         end = match.end()
-    return texts.concatenation(result, [*pieces, texts.cut(string, end)])
+    return ropes.concatenation(result, [*pieces, ropes.section(string, end, len(value))])
 
 
 def _group(match: re.Match[Any], subject: Any, key: Any, value: Any) -> Any:
     start, stop = match.span(key)
-    return value if start < 0 else _span(value, subject, start, stop)
+    return value if start < 0 else ropes.section(subject, start, stop)
 
 
 def _groups_model(name: str) -> Callable[..., Any]:

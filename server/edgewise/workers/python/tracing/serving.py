@@ -37,8 +37,8 @@ def serve(request: dict[str, Any], runner: Runner, watcher: Watcher | None) -> d
         "input": {"choices": encode_choices(data.values), "example": example},
         "status": execution.status,
         "probes": sorted(passed),
-        "work": RUN_WORK + steps + 3 * len(hits) + 2 * len(recording.terms),
-        "terms": list(recording.terms),
+        "work": RUN_WORK + steps + 3 * len(hits) + 2 * len(recording.definitions),
+        "terms": recording.definitions,
         "variables": recording.variables,
         "domain": recording.domain,
         "decisions": [

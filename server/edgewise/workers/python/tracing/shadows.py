@@ -123,7 +123,9 @@ def attempt(name: str, model: Model, fallback: Any, /, *arguments: Any, **keywor
         return fallback
     try:
         fallback = model(*arguments, **keywords)
-    except Exception:
+    except Exception as error:
+        if type(error) is Opaque and error.args:
+            fallback = error.args[0]
         try:  # noqa: SIM105 - near the recursion limit, entering `suppress` would itself raise.
             recording.lose(name)
         except RecursionError:
@@ -132,7 +134,15 @@ def attempt(name: str, model: Model, fallback: Any, /, *arguments: Any, **keywor
     return fallback
 
 
-def opaque(*_: Any, **__: Any) -> Any:
+def opaque(result: Any, /, *arguments: Any, **_: Any) -> Any:
+    """A call that left a text as it was, as `translate` often does, may leave others alone too."""
+    for text in filter(is_live, arguments):
+        if (
+            type(result) in (str, bytes)
+            and type(result) is real_type(text)
+            and result == plain(text)
+        ):
+            raise Opaque(shadow(result, term("guess", text)))
     raise Opaque
 
 

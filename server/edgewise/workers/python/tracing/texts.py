@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import codecs
-from collections.abc import Iterable, Iterator
+import string
+from collections.abc import Iterator
 from typing import Any
 
-from edgewise.workers.python.tracing.numbers import same, unary
+from edgewise.workers.python.tracing.numbers import same
 from edgewise.workers.python.tracing.operations import (
     COMPARISONS,
     MODELS,
     compare,
     define_operators,
 )
-from edgewise.workers.python.tracing.recording import Opaque, Term
+from edgewise.workers.python.tracing.recording import Opaque
+from edgewise.workers.python.tracing.ropes import concatenation, cut, is_inert, length, parts
 from edgewise.workers.python.tracing.shadows import (
     METHODS,
     Model,
@@ -24,10 +25,8 @@ from edgewise.workers.python.tracing.shadows import (
     eager,
     is_live,
     model_method,
-    operand,
     plain,
     require,
-    run,
     shadow,
     suggest,
     term,
@@ -42,28 +41,15 @@ SPACE = (
 )
 UNICODE_CLASSES = "digit decimal numeric alpha alnum space upper lower printable"
 BYTE_CLASSES = {"digit": "09", "alpha": "azAZ", "alnum": "az09AZ", "space": "  \t\r"}
-ENCODABLE = {"ascii": "\x00\x7f", "iso8859-1": "\x00\xff", "utf-8": "\x00\ud7ff\ue000\U0010ffff"}
-MAX_PIECES = 40
 
 
-def length(text: Any) -> Any:
-    return term("length", text) if is_live(text) or type(text) is Term else len(text)
-
-
-def cut(text: Any, start: Any = None, stop: Any = None) -> Term:
-    if start is None and stop is None:
-        return operand(text)
-    return term(
-        "slice", text, 0 if start is None else start, length(text) if stop is None else stop
-    )
-
-
-def concatenation(result: Any, pieces: Iterable[Any]) -> Any:
-    kept = [piece for piece in pieces if type(piece) is Term or is_live(piece) or len(piece)]
-    return shadow(result, operand(kept[0]) if len(kept) == 1 else term("concat", *kept))
+def _never_equal(text: Any, other: Any) -> bool:
+    return is_live(text) and is_inert(text, other)
 
 
 def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
+    if name in ("eq", "ne") and (_never_equal(left, right) or _never_equal(right, left)):
+        return result
     if name in COMPARISONS:
         return compare(name, result, left, right)
     if name == "add":
@@ -134,12 +120,16 @@ def _needle(text: Any, part: Any) -> Any:
 
 
 def contains(result: bool, text: Any, part: Any) -> bool:
+    if is_inert(text, part):
+        return result
     return decide(term("contains", text, _needle(text, part)), result, "in")
 
 
 def _has_end(operator: str) -> Model:
     def model(result: bool, text: Any, ends: Any, start: Any = None, stop: Any = None) -> bool:
         options = ends if type(ends) is tuple else (ends,)
+        if start is None and stop is None and is_inert(text, *options):
+            return result
         suggest(*options)
         tests = [term(operator, cut(text, start, stop), end) for end in options]
         return decide(tests[0] if len(tests) == 1 else term("any", *tests), result, operator)
@@ -165,14 +155,19 @@ def _count(result: int, text: Any, part: Any, start: Any = None, stop: Any = Non
     return shadow(result, term("count", cut(text, start, stop), _needle(text, part)))
 
 
-def _offer(text: Any, part: Any, what: str) -> None:
+def offer(text: Any, part: Any, what: str) -> None:
     """A call that treats a part specially branches on it, though no edge shows that."""
-    suggest(part)
-    decide(term("contains", text, part), plain(part) in plain(text), what, binding=False)
+    if not is_inert(text, part):
+        suggest(part)
+        decide(term("contains", text, part), plain(part) in plain(text), what, binding=False)
 
 
 def _replace(result: Any, text: Any, old: Any, new: Any) -> Any:
-    _offer(text, old, "replace")
+    if is_inert(text, old) and not is_live(new):
+        pieces = [p if is_live(p) else plain(p).replace(old, plain(new)) for p in parts(text)]
+        if "".join(pieces) == result:
+            return concatenation(result, pieces)
+    offer(text, old, "replace")
     return shadow(result, term("replace", text, old, new))
 
 
@@ -181,6 +176,8 @@ def _strip(*operators: str) -> Model:
         suggest(chars)
         if chars is None:
             chars = SPACE if isinstance(text, str) else ASCII_SPACE
+        if len(result) == len(text) and is_inert(text, chars):
+            return text
         for operator in operators:
             text = term(operator, text, chars)
         return shadow(result, text)
@@ -198,62 +195,12 @@ def _remove_suffix(result: Any, text: Any, tail: Any) -> Any:
     return shadow(result, cut(text, 0, term("sub", length(text), length(tail)))) if found else text
 
 
-def _partition(last: bool) -> Model:
-    def model(result: tuple[Any, Any, Any], text: Any, separator: Any) -> Any:
-        if not contains(bool(result[1]), text, separator):
-            return (*result[:2], text) if last else (text, *result[1:])
-        place = term("find_last", text, separator) if last else term("find", text, separator, 0)
-        after = cut(text, term("add", place, length(separator)))
-        return shadow(result[0], cut(text, 0, place)), result[1], shadow(result[2], after)
+def _recase(operator: str) -> Model:
+    def model(result: Any, text: Any) -> Any:
+        unchanged = result == plain(text) and is_inert(text, string.ascii_letters)
+        return text if unchanged else shadow(result, term(operator, text))
 
     return model
-
-
-def pieces_in_place(pieces: list[Any], text: Any) -> list[Any]:
-    """Pieces of a text, in order, as cuts at the places where they stand now."""
-    value, start, found = plain(text), 0, []
-    for piece in pieces[:MAX_PIECES]:
-        start = value.index(piece, start)
-        stop = start + len(piece)
-        found.append(shadow(piece, cut(text, start or None, stop if stop < len(value) else None)))
-        start = stop
-    return found + pieces[MAX_PIECES:]
-
-
-def _split(result: list[Any], text: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
-    value, most = plain(text), plain(maxsplit)
-    if sep is None:
-        sep = " " if isinstance(value, str) else b" "
-        if value.split(sep, most) != result:
-            return pieces_in_place(result, text)
-    suggest(sep)
-    separators = term("count", text, sep)
-    if most < 0 or len(result) <= most:
-        decide(term("le", separators, len(result) - 1), True, "more pieces", binding=False)
-    decide(term("le", len(result) - 1, separators), True, "fewer pieces", binding=False)
-    closed, start, pieces = term("concat", text, sep), operand(0), list(result)
-    for place, piece in enumerate(result[:MAX_PIECES]):
-        stop = length(text) if place == most else term("find", closed, sep, start)
-        pieces[place] = shadow(piece, term("slice", text, start, stop))
-        start = term("add", stop, length(sep))
-    if most >= 0:
-        separators = term("ite", term("lt", separators, most), separators, most)
-    run().note("length", pieces, (len(pieces), lambda: term("add", separators, 1)))
-    return pieces
-
-
-def _split_from_end(result: list[Any], text: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
-    if sep is not None and plain(maxsplit) == 1:
-        head, found, tail = _partition(True)(plain(text).rpartition(sep), text, sep)
-        return [head, tail] if found else [tail]
-    if plain(text).split(sep, maxsplit) == result and plain(maxsplit) < 0:
-        return _split(result, text, sep)
-    return pieces_in_place(result, text)
-
-
-def _split_lines(result: list[Any], text: Any, keepends: bool = False) -> Any:
-    _offer(text, "\n" if isinstance(text, str) else b"\n", "splitlines")
-    return pieces_in_place(result, text)
 
 
 def _pad(operator: str) -> Model:
@@ -268,35 +215,6 @@ def _is_class(name: str) -> Model:
         return decide(term("all", term("lt", 0, length(text)), members), result, f"is{name}")
 
     return model
-
-
-def check_encode(text: Any, encoding: str = "utf-8", errors: str = "strict") -> None:
-    codec = codecs.lookup(encoding).name
-    if (
-        errors == "strict"
-        and codec in ENCODABLE
-        and (isinstance(text, str) or codec != "iso8859-1")
-    ):
-        utf8_bytes = isinstance(text, bytes) and codec == "utf-8"
-        fits = term("is_utf8", text) if utf8_bytes else term("within", text, ENCODABLE[codec])
-        require(fits, _recodes(plain(text), codec), codec)
-
-
-def _recodes(value: Any, codec: str) -> bool:
-    try:
-        value.encode(codec) if isinstance(value, str) else value.decode(codec)
-    except UnicodeError:
-        return False
-    return True
-
-
-def encode(result: Any, text: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
-    codec = codecs.lookup(encoding).name
-    if codec not in ENCODABLE or not _recodes(plain(text), codec):
-        raise Opaque
-    if codec != "utf-8":
-        return shadow(result, operand(text))
-    return shadow(result, term("encode_utf8" if isinstance(text, str) else "decode_utf8", text))
 
 
 def _join(separator: Any, pieces: Any, /) -> Any:
@@ -326,18 +244,13 @@ def _define(base: type) -> None:
         "rfind": _find_last,
         "count": _count,
         "replace": _replace,
-        "lower": unary("lower" + suffix),
-        "upper": unary("upper" + suffix),
+        "lower": _recase("lower" + suffix),
+        "upper": _recase("upper" + suffix),
         "strip": _strip("strip_start", "strip_end"),
         "lstrip": _strip("strip_start"),
         "rstrip": _strip("strip_end"),
         "removeprefix": _remove_prefix,
         "removesuffix": _remove_suffix,
-        "partition": _partition(last=False),
-        "rpartition": _partition(last=True),
-        "split": _split,
-        "rsplit": _split_from_end,
-        "splitlines": _split_lines,
         "rjust": _pad("pad_start"),
         "ljust": _pad("pad_end"),
         "zfill": lambda result, text, width: shadow(result, term("pad_zeros", text, width)),
@@ -350,7 +263,6 @@ def _define(base: type) -> None:
     model_method(base, "__getitem__", item, _check_item)
     model_method(base, "index", _find, _check_present)
     model_method(base, "rindex", _find_last, _check_present)
-    model_method(base, "encode" if base is str else "decode", encode, check_encode)
 
 
 def _casefold(result: str, text: Any) -> Any:
@@ -359,7 +271,15 @@ def _casefold(result: str, text: Any) -> Any:
     return shadow(result, term("lower", text))
 
 
+def _quoted(result: str, text: Any) -> Any:
+    if result != f"'{plain(text)}'":
+        raise Opaque
+    decide(term("is_class", text, "printable"), True, "repr", binding=False)
+    return concatenation(result, ("'", text, "'"))
+
+
 _define(str)
 _define(bytes)
 model_method(str, "__str__", same)
+model_method(str, "__repr__", _quoted)
 model_method(str, "casefold", _casefold)

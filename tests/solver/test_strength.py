@@ -1,0 +1,127 @@
+"""Gates that random inputs do not pass, opened by tracing and flipping alone."""
+
+import ast
+from collections import Counter, defaultdict
+
+import pytest
+
+from edgewise.choices import decode_choices
+from edgewise.solver.solver import Solver
+from support.shadowed import Shadowed
+
+MAX_FLIPS = 150
+STRATEGIES = {
+    **dict.fromkeys(("a", "b", "n"), "st.integers()"),
+    **dict.fromkeys(("v", "w"), "st.integers(0, 2**32 - 1)"),
+    **dict.fromkeys(("x", "y"), "st.floats()"),
+    **dict.fromkeys(("s", "t"), "st.text()"),
+    "size": "st.integers(0)",
+    "serial": "st.integers(0, 10**8 - 1)",
+    "huge": "st.integers(0, 2**25000)",
+    "odd": "st.integers().filter(lambda n: n % 7 == 3)",
+    "span": "st.composite(lambda d: (n := d(st.integers()), d(st.integers(n, n + 10))))()",
+    "factor": "st.sampled_from([2, 4, 77, 10])",
+    "angle": "st.floats(-720, 720)",
+    "price": "st.decimals(0, 10**6, places=2)",
+    "data": "st.binary()",
+    "xs": "st.lists(st.integers(0, 50000))",
+    "rows": "st.lists(st.builds(dict, kind=st.text(), sum=st.integers()), min_size=1)",
+    "options": "st.dictionaries(st.text(), st.integers(), min_size=1)",
+    "d": "st.dates()",
+    "moment": "st.datetimes()",
+    "delay": "st.timedeltas(timedelta(-9), timedelta(9))",
+}
+GATES = {
+    "two equations": "3 * a + 5 * b == 80008 and 7 * a - b == 60006",
+    "remainders": "n % 997 == 13 and n % 1009 == 500 and n % 10 == 7 and n > 10**9",
+    "product": "1 < a < b and a * b == 1009 * 2003",
+    "square": "n * n - 4000 * n + 3999996 == 0",
+    "xorshift": "(m := w ^ w << 13 & 0xFFFFFFFF) ^ m >> 7 == 0x2BADC0DE",
+    "multiplicative hash": "(w * 2654435761 & 0xFFFFFFFF) >> 4 == 0xABCDEF1",
+    "flags": "v | w == 0xFF0FF and v & w == 0x1001 and v ^ 0x31001 == 0",
+    "overflow": "v < 2**31 > w and (v + w + 2**31) % 2**32 - 2**31 == -77777",
+    "huge bound": "huge == 2**24999 + 12345",
+    "huge remainder": "huge > 2**20000 and huge % 1009 == 5 and huge % 1013 == 7",
+    "digit sum": "serial > 0 and sum(map(int, str(serial))) == 61",
+    "padded digits": "(p := f'{serial:08}')[2:5] == '731' and p[-1] == p[0] != '0'",
+    "dependent bounds": "span[0] == 70001 and span[1] == 70008",
+    "filter": "odd * 3 > 10**7 and odd < 3333400",
+    "sample": "n * factor == 77 * 1234567",
+    "float window": "1.0 < x * 1.8 + 32 - 451.0 < 1.000001",
+    "float equation": "x + y == 1000.5 and x - y == 12.25",
+    "absorption": "0 < x < 1e16 and x + 1 == x",
+    "float remainder": "-1e-20 < angle < -1e-21 and angle % 360.0 == 360.0",
+    "root": "abs(math.sqrt(angle * angle + 9) - 677.25) < 1e-9",
+    "rounding carry": "size < 10**6 and ('%.1f kB' % (size / 1000)).startswith('1000')",
+    "sixty": "'60 s' in f'{size // 60000} min {size % 60000 / 1000:.0f} s'",
+    "money": "(price * Decimal('1.175')).quantize(Decimal('.01')) == Decimal('470.47')",
+    "prefix and suffix": "s.startswith('Bearer ') and s.endswith('==') and len(s) == 21",
+    "case and space": "s.strip().lower() == 'drop table' and s[0] == ' ' and s[1] == 'D'",
+    "pieces": "len(p := s.split(':')) == 3 and p[0] == 'v2' and int(p[2]) == 8080",
+    "address": "len(p := s.split('.')) == 4 and all(q.isdigit() for q in p)"
+    " and int(p[0]) == 172 and 16 <= int(p[1]) < 32",
+    "key and value": "s.partition('=')[0] == 'mode' and s.partition('=')[2][::-1] == 'gubed'",
+    "regular expression": r"bool(m := re.fullmatch(r'(\d{4})-W(\d\d)', s))"
+    " and int(m[1]) == 2020 and int(m[2]) == 53",
+    "check digit": "len(s) == 10 and s.isdigit() and s[:3] == '978'"
+    " and sum((10 - i) * int(c) for i, c in enumerate(s)) % 101 == 7",
+    "rolling hash": "len(s) == 4 and s.isascii()"
+    " and sum(ord(c) * 31**i for i, c in enumerate(s)) == 3482567",
+    "palindrome": "len(s) == 9 and s == s[::-1] and s[:4] == 'live' and s[4] == '!'",
+    "two texts": "s + '/' + t == 'usr/local/bin' and '/' in t",
+    "unicode digit": "s.isdigit() and not s.isdecimal()",
+    "header": "data[:4] == b'RIFF' and len(data) >= 12"
+    " and struct.unpack('<I', data[4:8])[0] == len(data) + 992",
+    "parity": "len(data) == 6 and data[0] == 0x7E and data[1] ^ data[2] ^ data[3] == data[5] > 200"
+    " and data[1] + data[2] == 300",
+    "long list": "len(xs) == 23 and xs[22] - xs[3] == 40404",
+    "sum": "len(xs) > 2 and sum(xs) == 2999 and max(xs) < 1001",
+    "records": "any(row['kind'] == 'refund' and row['sum'] == -31337 for row in rows)",
+    "dictionary": "options.get('retries') == 8191",
+    "leap day": "(due := d + timedelta(1000)).day == 29 and due.month == 2 and d.year == 2093",
+    "week year": "d.isocalendar()[1] == 53 and d.month == 1 and d.day == 3",
+    "midnight": "timedelta(0) < delay < timedelta(0, 2) and (moment + delay).year > moment.year",
+}
+
+
+def gate(name):
+    used = {node.id for node in ast.walk(ast.parse(GATES[name])) if isinstance(node, ast.Name)}
+    return Shadowed(GATES[name], **{each: STRATEGIES[each] for each in STRATEGIES if each in used})
+
+
+@pytest.fixture(scope="module")
+def solver():
+    solver = Solver(seed=1)
+    yield solver
+    solver.close()
+
+
+def flips_to_open(program, solver):
+    """Flips the least tried decision first, preferring outcomes that no run has had."""
+    waiting, asked, tries = defaultdict(list), set(), Counter()
+    inputs = [program.sample()]
+    for flips in range(MAX_FLIPS):
+        for choices in inputs:
+            if program.real(choices) is True:
+                return flips
+            trace = program.trace(choices)
+            for index, decision in enumerate(trace.decisions):
+                if (key := solver.key(trace, index)) not in asked:
+                    asked.add(key)
+                    waiting[decision.site, decision.taken].append((trace, index, 0))
+        outcomes = [outcome for outcome, queue in waiting.items() if queue]
+        if not outcomes:
+            return None
+        outcome = min(outcomes, key=lambda o: tries[o] + 3 * ((o[0], not o[1]) in waiting))
+        tries[outcome] += 1
+        trace, index, effort = waiting[outcome].pop(0)
+        answer = solver.flip(trace, index, effort, seconds=60)
+        if answer.status == "unknown" and not effort:
+            waiting[outcome].append((trace, index, 1))
+        inputs = [decode_choices(candidate.choices) for candidate in answer.candidates]
+    return None
+
+
+@pytest.mark.parametrize("name", GATES)
+def test_the_gate_is_opened(solver, name):
+    assert flips_to_open(gate(name), solver)
