@@ -114,6 +114,7 @@ def written(value, calls=None, **namespace):
         (collections.deque([1], 0), "deque([], maxlen=0)"),
         (ipaddress.ip_address("::1"), "IPv6Address('::1')"),
         (re.IGNORECASE, "RegexFlag.IGNORECASE"),
+        (re.compile(b"a", re.DOTALL), "re.compile(b'a', 16)"),
         (str.upper, "str.upper"),
     ],
     ids=lambda value: type(value).__name__,
@@ -159,8 +160,11 @@ def test_names_follow_the_module_and_hide_nothing():
     day = dt.date(2000, 1, 2)
     assert written(day, dt=dt) == ("dt.date(2000, 1, 2)",)
     assert written(day, Day=dt.date) == ("Day(2000, 1, 2)",)
-    assert written(day, date=1) == ("date_2(2000, 1, 2)", "from datetime import date as date_2")
-    assert written(set(), set=1) == ("set_2()", "from builtins import set as set_2")
+    assert written(day, date=1, datetime=2) == (
+        "date_2(2000, 1, 2)",
+        "from datetime import date as date_2",
+    )
+    assert written(set(), set=1) == ("builtins.set()", "import builtins")
 
 
 def test_a_sentinel_needs_a_name():

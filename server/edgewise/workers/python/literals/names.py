@@ -63,9 +63,17 @@ class Names:
             raise NoSource(
                 f"`{path or type(value).__name__}` has no name that the test can import."
             )
+        return self._import(value, name, homes[0])
+
+    def _import(self, value: object, name: str, home: ModuleType) -> str:
+        module = home.__name__
         alias = self.fresh(name.lstrip("_") if name.startswith("__") else name)
+        if alias != name and is_name(module) and self.fresh(module) == module:
+            self._imports[module] = f"import {module}"
+            self._modules[module] = home
+            return f"{module}.{name}"
         renaming = "" if alias == name else f" as {alias}"
-        self._imports[alias] = f"from {homes[0].__name__} import {name}{renaming}"
+        self._imports[alias] = f"from {module} import {name}{renaming}"
         self._known[id(value)] = alias
         return alias
 

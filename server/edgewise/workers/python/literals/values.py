@@ -2,6 +2,7 @@
 
 import enum
 import math
+import re
 import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -152,5 +153,6 @@ _FORMS: dict[str, Callable[[Writer, Any], str]] = {
     "pathlib.PosixPath": lambda w, v: w.call(type(v).__base__, str(v)),
     "pathlib.PurePosixPath": _from_text,
     "pathlib.PureWindowsPath": _from_text,
+    "re.Pattern": lambda w, v: w.call(re.compile, v.pattern, v.flags),
     "types.SimpleNamespace": lambda w, v: w.call(type(v), **vars(v)),
 }
