@@ -145,9 +145,9 @@ class Campaign:
             self._deadline.tick()
 
     def _reserve_time(self) -> None:
-        """Enough to confirm a late failure, shrink it a little and confirm it again."""
+        """Enough to confirm a late failure and to shrink it a little."""
         bench, deadline = self._bench, self._deadline
-        bench.reserve = min(2 * bench.crew.start_seconds + 0.3, 0.25 * deadline.budget)
+        bench.reserve = min(bench.crew.start_seconds + 0.25, 0.2 * deadline.budget)
         if self._triage.suspected_hang:
             bench.reserve += deadline.patience
 

@@ -62,7 +62,9 @@ class Triage:
     def _confirm(self, run: Run) -> bool:
         bench = self._bench
         with bench.phase("confirming"), bench.crew.fresh() as worker:
-            first = self._witnesses.examine(worker, run.input)
+            # With no time to shrink it and start another process, this is the only chance to save.
+            hurried = bench.deadline.remaining < 2 * bench.crew.start_seconds + 0.2
+            first = self._witnesses.examine(worker, run.input, save=hurried and self._may_save)
             if first.run.status == "timeout":
                 raise OutOfTime
             if first.run.status in ("blocked", "crash"):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 from edgewise.digests import input_id
@@ -63,6 +64,7 @@ class Ledger:
         self._runs: list[Message] = []
         self._reports: Counter[str] = Counter()
         self._covered: set[int] = set()
+        self._smallest: defaultdict[int, float] = defaultdict(lambda: math.inf)
         self._functions: set[int] = set()
         self._new_functions: list[int] = []
         self._only_discarded: set[int] = set()
@@ -97,6 +99,7 @@ class Ledger:
             rare = self._admitted.new_probes(passes)
             if first := bool(rare) and not self._covered.issuperset(rare):
                 self._cover(passes)
+            rare += self._smaller_way_to(passes, data.length)
             if path is not None and len(self._paths) < MOST_PATHS:
                 self._paths.setdefault(path, 0)
         elif status == "discarded" and data.length <= LARGEST_INPUT:
@@ -165,6 +168,15 @@ class Ledger:
         self._reports[kind] += 1
         self.urgent |= self._reports[kind] == 1
         return self._reports[kind] <= MOST_REPORTS_OF_A_KIND
+
+    def _smaller_way_to(self, passes: Counter[int], size: int) -> list[int]:
+        """Probes that only much larger inputs had reached. Small seeds are better seeds."""
+        smallest, enough = self._smallest, 2 * size + 16
+        if max(map(smallest.__getitem__, passes), default=0) <= enough:
+            return []
+        bettered = [probe for probe in passes if smallest[probe] > enough]
+        smallest.update(dict.fromkeys(bettered, size))
+        return bettered
 
     def _cover(self, passes: Counter[int]) -> None:
         new = [probe for probe in passes if probe not in self._covered]

@@ -28,7 +28,7 @@ class Seed:
         self.spans = [span for span in dict.fromkeys(data.choice_spans) if span[2] > span[1]]
         self.rare_probes = tuple(rare_probes)
         self.size = data.length
-        self.weight = weight / (work + self.size) ** 0.5
+        self.weight = weight / (work + self.size) ** 0.8
         self.picks = 0
 
 

@@ -13,8 +13,9 @@ _TINY = (0.0, 0.0, 0.0, 0.0, 0.0, 0.1, 0.3, 0.6, 0.95)
 # A collection goes on with its own probability raised to one of these powers.
 _BREVITY = (0.3, 0.7, 1.0, 1.0, 1.0, 1.5, 2.0, 2.0, 3.0, 3.0, 4.0, 6.0)
 _RARE = (0.0, 0.02, 0.05, 0.1, 0.2)
-CROWDED = 1000
-"""Nested collections multiply; past this many bytes an input winds down."""
+# Past this many bytes an input's collections wind down. Larger sizes are rarer in proportion,
+# so that each gets a like share of the time.
+_ROOM = (*[80] * 8, *[160] * 6, *[320] * 4, 640, 640, 1300, 4000)
 
 
 class Generator:
@@ -31,18 +32,20 @@ class Generator:
         self.random = random.random
         self._brevity = 1.0
         self._rare = 0.0
+        self._room = _ROOM[0]
 
     def restyle(self, small: bool = False) -> None:
         random = self.random
         self.integers.tiny = self.floats.tiny = _TINY[int(random() * len(_TINY))]
         self._brevity = 5.0 if small else _BREVITY[int(random() * len(_BREVITY))]
         self._rare = 0.2 if small else _RARE[int(random() * len(_RARE))]
+        self._room = _ROOM[int(random() * len(_ROOM))]
         self.strings.small = self.binaries.small = small
         self.strings.pieces = self.binaries.pieces = None
 
     def boolean(self, probability: float, size: int) -> bool:
         if probability > 0.5:
-            probability **= self._brevity if size < CROWDED else 8
+            probability **= self._brevity if size < self._room else 8
         elif probability < self._rare:
             probability = self._rare  # Such as a state machine's chance to stop early.
         return self.random() < probability
