@@ -95,9 +95,9 @@ class Plugin:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         path = os.path.relpath(self._rootpath / report.nodeid.partition("::")[0], self._root)
         if report.skipped:
-            self._skipped[path] = _skip_reason(report)
+            self._skipped[path] = self._with_block(_skip_reason(report))
         elif report.failed:
-            self._errors[path] = self._blocked() or _brief(report.longreprtext)
+            self._errors[path] = self._with_block(_brief(report.longreprtext))
 
     @property
     def _rootpath(self) -> Any:
@@ -140,7 +140,7 @@ class Plugin:
 
     def ended_early(self, output: str) -> None:
         """pytest stopped before collecting, on a bad option or conftest for example."""
-        message = self._blocked() or _brief(output) or "pytest stopped without saying why"
+        message = self._with_block(_brief(output) or "pytest stopped without saying why")
         files = (each.partition("::")[0] for each in self._selectors)
         self._channel.send({"errors": self._errors or dict.fromkeys(files, message)})
 
@@ -160,9 +160,7 @@ class Plugin:
     ) -> Generator[None, Any, None]:
         report = (yield).get_result()
         if report.skipped:
-            self._refuse(item, "skipped", _skip_reason(report))
-        elif report.failed and (blocked := self._blocked()):
-            self._refuse(item, "blocked", blocked)
+            self._refuse(item, "skipped", self._with_block(_skip_reason(report)))
         elif report.failed:
             error = call.excinfo.value if call.excinfo else None
             stage = (
@@ -172,10 +170,17 @@ class Plugin:
             )
             reason = getattr(report.longrepr, "errorstring", "").partition("\n")[0]
             reason = reason or f"{type(error).__name__}: {message_of(error or Exception())}"
-            self._refuse(item, "definition-error", f"{stage}: {reason}")
+            status = "blocked" if self._guard.blocks else "definition-error"
+            self._refuse(item, status, self._with_block(f"{stage}: {reason}"))
 
-    def _blocked(self) -> str:
-        return self._guard.blocks[0] if self._guard.blocks else ""
+    def _with_block(self, reason: str) -> str:
+        """A block that the project caught may or may not be why it then failed or skipped."""
+        for block in self._guard.blocks:
+            if block in reason:
+                return block
+        if self._guard.blocks:
+            return f"{reason.removesuffix('.')}. Blocked before that: {self._guard.blocks[0]}"
+        return reason
 
     def _refuse(self, item: pytest.Item, status: str, message: str) -> None:
         self._answer(item, {"status": status, "message": message})
