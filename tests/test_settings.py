@@ -1,0 +1,91 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from edgewise.errors import UserError
+from edgewise.settings import Settings, load_project, load_settings
+
+EVERYTHING = f"""
+[tool.edgewise]
+python = "{sys.executable}"
+budget = 3
+cover = ["hpack"]
+pytest-args = ["-m", "property"]
+env = {{ MODE = "tést" }}
+exclude = ["slow"]
+allow.write = ["out"]
+allow.run = ["git"]
+allow.connect = ["localhost:5432"]
+"""
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+def test_settings_and_arguments_make_the_project(tmp_path, encoding, newline):
+    (tmp_path / "pyproject.toml").write_text(EVERYTHING, encoding, newline=newline)
+    project = load_project(tmp_path, cover=["idna", "hpack"], runner_arguments=["-x"])
+    assert load_settings(tmp_path).budget == 3
+    assert project.executable == Path(sys.executable)
+    assert project.cover == ["hpack", "idna"]
+    assert project.runner_arguments == ["-m", "property", "-x"]
+    assert project.environment == {"MODE": "tést"}
+    assert project.allow.model_dump() == {
+        "write": ["out"],
+        "run": ["git"],
+        "connect": ["localhost:5432"],
+    }
+
+
+def test_the_option_overrides_the_setting_which_overrides_the_editor(tmp_path):
+    for name in ("option", "setting", "editor"):
+        (tmp_path / name).symlink_to(sys.executable)
+    assert load_project(tmp_path, editor_python="./editor").executable.name == "editor"
+    (tmp_path / "pyproject.toml").write_text("[tool.edgewise]\npython = './setting'")
+    assert load_project(tmp_path, editor_python="./editor").executable.name == "setting"
+    assert load_project(tmp_path, python="./option").executable.name == "option"
+
+
+def test_a_project_needs_no_settings(tmp_path):
+    assert load_settings(tmp_path).budget == 10
+    (tmp_path / "pyproject.toml").write_text("[tool.other]\nbudget = 'x'")
+    assert load_settings(tmp_path) == Settings()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("pytest_args = []", "pytest_args is not a setting. Did you mean pytest-args?"),
+        ("allow.writes = []", "allow.writes is not a setting. Did you mean write?"),
+        ("trusted = true", "trusted is not a setting. The settings are python, budget,"),
+        ("budget = '5'", "tool.edgewise.budget: should be a valid number, but it is '5'."),
+        ("budget = 0", "should be greater than 0"),
+        ("budget = inf", "should be a finite number"),
+        ("cover = 'hpack'", "tool.edgewise.cover: should be a valid list"),
+        ("env.PORT = 80", "tool.edgewise.env.PORT: should be a valid string"),
+        ("allow = true", "tool.edgewise.allow: should be a table"),
+        ("budget = ", "cannot be read: Invalid value (at line 2, column 10)"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, line, message):
+    (tmp_path / "pyproject.toml").write_text(f"[tool.edgewise]\n{line}\n")
+    with pytest.raises(UserError) as error:
+        load_settings(tmp_path)
+    assert message in str(error.value)
+    assert str(tmp_path / "pyproject.toml") in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "excluded"),
+    [
+        ("tests/", True),
+        ("./tests/test_a.py", True),
+        ("tests/test_a.py::TestA", True),
+        ("*::test_b", True),
+        ("tests/test_a.py::TestA::test_b[x-1]", True),
+        ("tests/test_a.py::TestA::test_b[x-2]", False),
+        ("tests/test_a.py::Test", False),
+        ("test", False),
+    ],
+)
+def test_exclusion_matches_whole_parts_of_an_id(pattern, excluded):
+    assert Settings(exclude=[pattern]).excludes("tests/test_a.py::TestA::test_b[x-1]") is excluded
