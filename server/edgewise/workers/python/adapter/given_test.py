@@ -104,7 +104,6 @@ class GivenTest:
         self.context = _LeanContext(ConjectureData.for_choices([]), wrapped_test=state.wrapped_test)
         self.is_state_machine = not state.print_given_args
         self.examples = self._explicit_examples()
-        self.reseed: Callable[[], None] = entropy.get_seeder_and_restorer(0)[0]
         state.settings = hypothesis.settings(
             state.settings, deadline=None, verbosity=hypothesis.Verbosity.normal
         )
@@ -138,6 +137,10 @@ class GivenTest:
                 yield
         finally:
             sys.setrecursionlimit(limit)
+
+    def reseed(self) -> None:
+        # A new seeder each time: in some versions one may not run twice without its restorer.
+        entropy.get_seeder_and_restorer(0)[0]()
 
     def random_states(self) -> list[object]:
         """Of the generators that Hypothesis reseeds for each execution."""
