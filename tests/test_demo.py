@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from datetime import date, timedelta
 
 import pytest
 
@@ -31,10 +32,11 @@ def test_the_search_finds_the_bug_and_hands_it_to_pytest(demo):
     (campaign,) = run_json(demo, PROPERTY, "--max-executions", 40_000).json["campaigns"]
     (witness,) = counterexamples(campaign)
     assert witness["origin"] in ("solver", "mutation")
-    assert witness["arguments"] == "number=11322"
+    day = date(1970, 1, 1) + timedelta(int(witness["arguments"].removeprefix("number=")))
+    assert (day.year % 400, day.month, day.day) == (0, 12, 31)
     assert any(edge["frontier"] for edge in campaign["edges"])
     assert any(hypothesis["status"] == "supported" for hypothesis in campaign["hypotheses"])
-    assert "number=11322" in plain_pytest(demo, PROPERTY).stdout
+    assert "1 failed" in plain_pytest(demo, PROPERTY).stdout
 
 
 def test_the_mended_demo_has_no_counterexample(demo):
