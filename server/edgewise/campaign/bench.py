@@ -225,6 +225,8 @@ class Bench:
         """None if this input, or the property, cannot be traced. A trace is never evidence."""
         if self.untraceable or traced.example is not None:
             return None
+        if not self.crew.is_ready("trace") and self.seconds_left() < 2 * self.crew.start_seconds:
+            return None  # Waiting for a tracer would take the last of the time from the search.
         deadline = self.deadline
         with self.phase("tracing"):
             try:

@@ -44,7 +44,7 @@ class Campaign:
         self._store = Store(project.root)
         self._deadline = Deadline()
         crew = Crew(runtime, property_id, options.seed, self._deadline)
-        bench = self._bench = Bench(crew, self._deadline, options)
+        bench = self.bench = Bench(crew, self._deadline, options)
         self._witnesses = bench.witnesses = Witnesses(bench, property_id, project.cover)
         self._may_save = not project.buffers
         self._triage = Triage(bench, self._may_save)
@@ -57,7 +57,7 @@ class Campaign:
             Lane("edge", "edge", self._edges),
             Lane("hypothesis", "hypothesis", self._challenges),
         ]
-        self._scheduler = Scheduler(
+        self.scheduler = Scheduler(
             bench, [each for each in lanes if each.name in bench.policy.shares]
         )
         self._startup_seconds: float | None = None
@@ -102,7 +102,7 @@ class Campaign:
         return report
 
     def _start(self) -> None:
-        bench = self._bench
+        bench = self.bench
         if self._startup_seconds is not None:
             return
         with bench.phase("start-up"):
@@ -120,9 +120,10 @@ class Campaign:
             bench.replay(dict.fromkeys(each for each in inputs if each.example is None), "stored")
 
     def _search(self) -> Ending | None:
-        bench, options = self._bench, self._options
+        bench, options = self.bench, self._options
         found = len(self._triage.counterexamples)
         began = last_gain = bench.work
+        self.scheduler.resume()
         while True:
             self._triage.look_into_troubles()
             if options.exit_first and len(self._triage.counterexamples) > found:
@@ -137,7 +138,7 @@ class Campaign:
             self._reserve_time()
             bench.seconds_left()
             added = len(bench.added)
-            self._scheduler.step()
+            self.scheduler.step()
             if self._first_edges is None:
                 self._first_edges = [name_of(edge) for edge in bench.coverage.uncovered()]
             if len(bench.added) > added:
@@ -146,7 +147,7 @@ class Campaign:
 
     def _reserve_time(self) -> None:
         """Enough to confirm a late failure and to shrink it a little."""
-        bench, deadline = self._bench, self._deadline
+        bench, deadline = self.bench, self._deadline
         bench.reserve = min(bench.crew.start_seconds + 0.25, 0.2 * deadline.budget)
         if self._triage.suspected_hang:
             bench.reserve += deadline.patience
@@ -154,18 +155,18 @@ class Campaign:
     def _cause_of_ending(self) -> Ending:
         if self._deadline.stopped:
             return "stopped"
-        return "executions" if self._bench.executions_left() <= 0 else "deadline"
+        return "executions" if self.bench.executions_left() <= 0 else "deadline"
 
     def _finish(self) -> None:
         if self._ended in ("stopped", "first-failure") or self._startup_seconds is None:
             return
         self._triage.look_into_troubles()
         self._triage.repeat_hang()
-        with self._bench.phase("shrinking"):
+        with self.bench.phase("shrinking"):
             self._witnesses.shrink_hard_won()
 
     def _tell(self, on_progress: Callable[[Progress], None]) -> None:
-        bench, now = self._bench, time.monotonic()
+        bench, now = self.bench, time.monotonic()
         found = len(self._triage.counterexamples)
         if now < self._last_progress[0] + PROGRESS_SECONDS and found == self._last_progress[1]:
             return
@@ -186,7 +187,7 @@ class Campaign:
         )
 
     def report(self) -> Report:
-        bench, triage = self._bench, self._triage
+        bench, triage = self.bench, self._triage
         verdict, message = judge(bench, triage, self._refusal)
         evidence, scope = describe_scope(bench)
         return Report(
@@ -219,17 +220,17 @@ class Campaign:
             policy=self._options.policy,
             seed=self._options.seed,
             first_edges=self._first_edges or [],
-            steps=self._scheduler.steps,
-            targets=self._scheduler.records(),
-            left=[target.key for target in self._scheduler.left()],
+            steps=self.scheduler.steps,
+            targets=self.scheduler.records(),
+            left=[target.key for target in self.scheduler.left()],
             candidates=self._challenges.candidates(),
         )
 
     def prefer_edge(self, edge_id: int) -> None:
-        self._scheduler.prefer(self._edges.target_key(edge_id))
+        self.scheduler.prefer(self._edges.target_key(edge_id))
 
     def prefer_hypothesis(self, hypothesis_id: str) -> None:
-        self._scheduler.prefer(self._challenges.target_key(hypothesis_id))
+        self.scheduler.prefer(self._challenges.target_key(hypothesis_id))
 
     def replay(self, witness_id: str) -> Replayed:
         with self._working_on(witness_id, REPLAY_SECONDS) as record:
@@ -256,7 +257,7 @@ class Campaign:
             self._deadline.pause(campaign_seconds)
 
     def _save(self, report: Report) -> None:
-        bench = self._bench
+        bench = self.bench
         inputs = [each.input for each in report.witnesses if each.kind != "counterexample"]
         inputs += [run.input for run in bench.corpus.values()]
         if self._triage.unconfirmed:
@@ -268,7 +269,7 @@ class Campaign:
         self._store.save_witnesses(self._witnesses.records.values())
 
     def close(self) -> None:
-        self._bench.close()
+        self.bench.close()
         self._store.close()
 
     def __enter__(self) -> Self:

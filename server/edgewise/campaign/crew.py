@@ -32,13 +32,16 @@ class Crew:
         self._ready: dict[Build, Worker] = {}
         self._starting: dict[Build, Worker] = {}
 
+    def is_ready(self, build: Build) -> bool:
+        return build in self._ready and self._ready[build].alive
+
     def prepare(self, build: Build) -> None:
         """Let a worker import the project while other work goes on."""
-        if build not in self._starting and not (build in self._ready and self._ready[build].alive):
+        if build not in self._starting and not self.is_ready(build):
             self._starting[build] = self._runtime.start(build, self._property)
 
     def get(self, build: Build) -> Worker:
-        if build not in self._ready or not self._ready[build].alive:
+        if not self.is_ready(build):
             self._ready[build] = self._open(build, 0.0)
         return self._ready[build]
 

@@ -46,8 +46,6 @@ class EdgeQueue:
         for edge_id, target in self._targets.items():
             if coverage.is_covered(edge_id):
                 target.state = "reached"
-        if not self._paths.is_warm():
-            return
         for edge in coverage.frontier():
             target = self._targets.get(edge.id) or self._add(edge)
             target.priority, target.reason = self._weigh(edge)

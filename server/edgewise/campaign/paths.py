@@ -14,8 +14,6 @@ MOST_BRANCHES = 24
 DEEPEST_REPEAT = 40
 MOST_RETRIES = 2
 FOLLOWED_CANDIDATES = 2
-WARM_UP_WORK = 200_000
-"""Most bugs fall to the fast loop sooner than a traced copy of the project can be imported."""
 
 
 @dataclass
@@ -61,10 +59,6 @@ class Paths:
         self._steps: set[tuple[str, bool, int]] = set()
         self._asked: set[str] = set()
         self._replayed: set[str] = set()
-
-    def is_warm(self) -> bool:
-        bench, bound = self._bench, self._bench.options.max_executions
-        return bench.work >= WARM_UP_WORK or bool(bound and bench.statuses.total() >= bound / 8)
 
     def follow(self, run: Run | None) -> str:
         """Trace a run, or with none a random input, and note the forks on its path."""
@@ -116,7 +110,6 @@ class Paths:
             fork.blocks_admission |= stuck
             is_new = (*key, repeat) not in self._steps
             self._steps.add((*key, repeat))
-            # A failed assertion is best left failing, and an admitted input admitted.
             pointless = decision.kind == "assertion" and trace.status == "failed"
             repeats[key] += 1
             if not pointless and (is_new or repeats[key] <= 3):

@@ -128,6 +128,7 @@ class ArgumentModel(BaseModel):
 class TargetRecord(BaseModel):
     key: str
     objective: Objective
+    kind: str
     label: str
     origin: str
     priority: float

@@ -11,6 +11,8 @@ from edgewise.campaign.deadline import OutOfTime
 from edgewise.campaign.report import Objective, Step, TargetRecord
 from edgewise.campaign.targets import Advance, Queue, Target
 
+WARM_UP = 120_000
+"""Work before any other lane starts: most bugs fall sooner than the others can be set up."""
 LEAST_COST = 500
 BACK_OFF = 20_000
 """Work for which a target rests after one fruitless attempt. It doubles with each further one."""
@@ -37,7 +39,7 @@ class Scheduler:
         """The first lane is the unrestricted search: it never rests, so it always has its share."""
         self.steps: list[Step] = []
         self._bench = bench
-        self._lanes = lanes
+        self.lanes = lanes
         self._random = Random(bench.options.seed)
         self._number = 0
         self._seen: dict[str, Target] = {}
@@ -46,14 +48,20 @@ class Scheduler:
         self._attempts: Counter[str] = Counter()
         self._payoffs: Counter[str] = Counter()
 
+    def resume(self) -> None:
+        """However little time a run has, the unrestricted search gets the first of it."""
+        self.lanes[0].spent = min(lane.spent for lane in self.lanes)
+
     def prefer(self, key: str) -> None:
         self._preferred[key] = PREFERRED_ATTEMPTS
 
     def step(self) -> None:
         lane, target, why = self._choose()
         bench = self._bench
+        if bench.work > WARM_UP / 2 and self._warmth() < 1:
+            bench.crew.prepare("trace")
         pending: Counter[Objective] = Counter()
-        for each in self._lanes:
+        for each in self.lanes:
             pending[each.objective] += len(each.open)
         revision, work, progress, replays = (
             bench.revision,
@@ -68,7 +76,7 @@ class Scheduler:
         except (OutOfTime, NotReady):
             raise
         except Exception as error:
-            if lane is self._lanes[0]:
+            if lane is self.lanes[0]:
                 raise
             lane.faults += 1
             bench.faults.append(f"In the {lane.name} search: {traceback.format_exc()}")
@@ -97,8 +105,8 @@ class Scheduler:
 
     def _choose(self) -> tuple[Lane, Target, str]:
         """Lanes are asked in turn, since listing a queue's targets is most of a choice's cost."""
-        unrestricted = self._lanes[0]
-        for lane in sorted(self._lanes, key=lambda each: each.spent):
+        unrestricted = self.lanes[0]
+        for lane in sorted(self.lanes, key=lambda each: each.spent):
             ready = self._ready(lane)
             if ready:
                 return lane, *self._best(lane, ready)
@@ -107,9 +115,12 @@ class Scheduler:
         raise AssertionError("the unrestricted search is always ready")
 
     def _ready(self, lane: Lane) -> list[Target]:
-        lane.open = list(lane.queue.targets()) if lane.faults < MOST_FAULTS else []
-        if lane is self._lanes[0]:
+        if lane is self.lanes[0]:
+            lane.open = list(lane.queue.targets())
             return lane.open
+        if lane.faults >= MOST_FAULTS or self._warmth() < 1:
+            return []
+        lane.open = list(lane.queue.targets())
         now, rests = self._bench.work, self._rests_until
         return [
             target
@@ -118,6 +129,13 @@ class Scheduler:
             or rests.get(target.key, 0) <= now
             or self._preferred[target.key]
         ]
+
+    def _warmth(self) -> float:
+        bench, bound = self._bench, self._bench.options.max_executions
+        return max(
+            bench.work / (WARM_UP + bench.opened.start_work),
+            8 * bench.statuses.total() / bound if bound else 0,
+        )
 
     def _best(self, lane: Lane, ready: list[Target]) -> tuple[Target, str]:
         due = f"the {lane.name} search was furthest below its share"
@@ -153,7 +171,7 @@ class Scheduler:
         self._rests_until[target.key] = self._bench.work + int(BACK_OFF * 2.0**doublings)
 
     def left(self) -> list[Target]:
-        return [target for lane in self._lanes for target in lane.queue.targets()]
+        return [target for lane in self.lanes for target in lane.queue.targets()]
 
     def records(self) -> list[TargetRecord]:
         targets = {**self._seen, **{target.key: target for target in self.left()}}

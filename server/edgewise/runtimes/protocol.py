@@ -248,6 +248,8 @@ class Opened(BaseModel):
     stored: list[Input] = []
     """Inputs that the framework itself has stored for this property."""
     asynchronous: bool = False
+    start_work: int = 0
+    """What it takes to import the project in a new worker."""
     sources: dict[str, str] = {}
     blocks: list[str] = []
     """Side effects that were blocked, and caught, at import or in fixtures."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import os
 import platform
+import sys
 import warnings
 from collections.abc import Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from edgewise.workers.python.loader import Loader
     from edgewise.workers.python.watchdog import Slate
 
+WORK_PER_MODULE = 1000
 # Options of pytest and its plugins that would fork, measure, prompt or write reports.
 _SWITCHED_OFF = {
     "numprocesses": 0,
@@ -69,6 +71,7 @@ class Plugin:
         self._guard = guard
         self._slate = slate
         self._go_quiet = go_quiet
+        self._preloaded = len(sys.modules)
         self._skipped: dict[str, str] = {}
         self._errors: dict[str, str] = {}
         self._opening: Message | None = None
@@ -212,6 +215,7 @@ class Plugin:
             f"Hypothesis {hypothesis.__version__}",
             "domain": {name: repr(each)[:2000] for name, each in given.strategies.items()},
             "examples": len(given.examples),
+            "start_work": WORK_PER_MODULE * (len(sys.modules) - self._preloaded),
             "stored": [
                 {"choices": encode_choices(each)} for each in database.stored_choices(given.state)
             ],
