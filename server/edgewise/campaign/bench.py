@@ -1,5 +1,6 @@
 """What every search works with: executions, traces and the solver, all paid from one account."""
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -70,6 +71,7 @@ class Bench:
         self._tokens_sent = 0
         self._probe_starts = 1
         self._lost_tracers = 0
+        self._usual_seconds = 0.0
         self._safe_slice = 1 << 30
 
     @property
@@ -178,11 +180,11 @@ class Bench:
 
     def _execute(self, request: Search | Replay, origin: Origin) -> Batch:
         deadline = self.deadline
-        stall = deadline.patience
-        if self.executions > 50:
-            usual = deadline.phases["generation"] / self.executions
-            stall = min(stall, max(0.5 if self.statuses["timeout"] else 3.0, 30 * usual))
+        stall, timeouts = deadline.patience, self.statuses["timeout"]
+        if timeouts or self.executions > 50:
+            stall = min(stall, max(1.0 if timeouts else 3.0, 30 * self._usual_seconds))
         worker = self.crew.get("probe")
+        started = time.monotonic()
         try:
             batch = worker.ask(request, Batch, deadline.remaining, stall=stall, poll=deadline.poll)
         except WorkerLost as lost:
@@ -195,6 +197,9 @@ class Bench:
                 input=lost.running or Input(), origin=origin, status=lost.kind, detail=lost.detail
             )
             batch = Batch(statuses={lost.kind: 1}, runs=[run], work=LOST_WORKER_COST)
+        if batch.statuses and "timeout" not in batch.statuses:
+            latest = (time.monotonic() - started) / sum(batch.statuses.values())
+            self._usual_seconds = max(latest, 0.8 * self._usual_seconds)
         self._absorb(batch)
         return batch
 

@@ -126,7 +126,7 @@ class Triage:
         if failure.frames:
             message = f"A generator or precondition raised {message}"
         elif failure.exception == "BadReturn":
-            message = failure.message.capitalize()
+            message = failure.message[:1].upper() + failure.message[1:]
         error = DefinitionError(message=message, arguments=run.shown, failure=failure)
         self.definition_errors[key or failure.key] = error
         self._bench.changed()

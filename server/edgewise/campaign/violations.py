@@ -110,14 +110,16 @@ class ViolationQueue:
 
     def advance(self, target: Target) -> Advance:
         if target is self._tracing:
-            return Advance("; ".join(self._paths.follow(run) for run in self._next_leads()))
+            results = [self._paths.follow(run) for run in self._next_leads()]
+            return Advance("; ".join(results) or "nothing new to trace")
         fork, advance = self._forks[target.key], Advance("every query had been asked before")
         for _ in range(QUERIES_PER_ADVANCE):
             batch = self._paths.extend(fork, advance, fork.decision.kind != "precondition")
             if batch is None or self._bench.troubles or not batch.runs:
                 break
         answers = fork.answers
-        if not answers["sat"]:
+        # That one path cannot fail an assertion says little about the others.
+        if not answers["sat"] and not (fork.waiting and fork.decision.kind == "assertion"):
             target.state = (
                 "gave-up"
                 if answers["unknown"]
@@ -137,4 +139,7 @@ class ViolationQueue:
         if feedback:
             waiting.sort(key=lambda lead: (not lead[0].flagged, paths.rarity(lead[1])))
         self._leads = waiting[TRACES_PER_ADVANCE:]
-        return [run for run, _ in waiting[:TRACES_PER_ADVANCE]] or [None] * TRACES_PER_ADVANCE
+        # Random inputs stand in, unless some of those are known to hang or crash.
+        statuses = self._bench.statuses
+        samples = [None] * TRACES_PER_ADVANCE * (not statuses["timeout"] + statuses["crash"])
+        return [run for run, _ in waiting[:TRACES_PER_ADVANCE]] or [*samples]

@@ -36,7 +36,7 @@ class Search:
         self._executions = 0
         self._seconds = 0.0
         self._work = 0.0
-        self._has_timed_out = False
+        self._timeouts = 0
         runner.publishes_choices = True
         runner.given.reseed()
         self._seeded_states = runner.given.random_states()
@@ -112,7 +112,9 @@ class Search:
         if execution.status != "passed" or self._executions <= RESEEDED_RUNS:
             if self._ran_unseeded(execution):
                 return execution
-            self._has_timed_out |= execution.status == "timeout"
+            if execution.status == "timeout":
+                self._timeouts += 1
+                self._seconds -= time.monotonic() - runner.interrupter.since
         self._ledger.record(data, execution, origin, example, report, keep or flagged, flagged)
         return execution
 
@@ -136,11 +138,10 @@ class Search:
     def _finish(self, watcher: Watcher | None, started: float) -> Message:
         self._check_random_use()
         self._seconds += time.monotonic() - started
-        if self._executions > SMALL_RUNS:
-            least = 0.1 if self._has_timed_out else 1.0
-            self._runner.interrupter.limit = max(
-                least, min(30 * self._seconds / self._executions, 60)
-            )
+        if self._executions > SMALL_RUNS or self._timeouts:
+            usual = max(self._seconds, 0) / max(self._executions - self._timeouts, 1)
+            least = 0.1 if self._timeouts else 1.0
+            self._runner.interrupter.limit = max(least, min(30 * usual, 60))
         batch = self._ledger.flush()
         batch["work"], self._work = int(self._work) + 1, 0.0
         batch["watched"] = watcher.report() if watcher else None

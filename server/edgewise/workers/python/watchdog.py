@@ -7,6 +7,7 @@ import marshal
 import mmap
 import resource
 import signal
+import time
 from types import FrameType
 from typing import Any
 
@@ -51,6 +52,8 @@ class Interrupter:
         self.running = 0
         """A number for the present execution, or 0 between executions."""
         self.limit = 3.0
+        self.since = 0.0
+        """When the present execution was first seen, by the monotonic clock."""
         self._hits = hits
         self._seen = 0
         self._seconds = 0.0
@@ -65,14 +68,21 @@ class Interrupter:
     def _tick(self, _signal: int, frame: FrameType | None) -> None:
         if not self.running or self.running != self._seen:
             self._seen, self._seconds = self.running, 0.0
+            self.since = time.monotonic() - TICK_SECONDS
             return
         if len(self._hits) > MOST_HITS:
-            self._hits[:] = dict.fromkeys(self._hits)
+            self._forget_repeats()
         if _is_importing(frame):
             return  # Slow only once, and half an import would poison later executions.
         self._seconds += TICK_SECONDS
         if self._seconds >= self.limit:
             raise Timeout(f"still running after {self._seconds:.1f} s")
+
+    def _forget_repeats(self) -> None:
+        # With the timer off, since this can take longer than a tick.
+        self.stop()
+        self._hits[:] = set(self._hits)
+        self.start()
 
 
 def _is_importing(frame: FrameType | None) -> bool:
