@@ -14,7 +14,7 @@ from edgewise.runtimes.protocol import Batch, Input
 if TYPE_CHECKING:
     from edgewise.campaign.bench import Bench
 
-ROUND_WORK = 25_000
+_LEAST_ROUND_WORK, _MOST_ROUND_WORK = 6_000, 25_000
 _SAMPLES_IN_ROUND = 80
 _EAGER_ROUNDS = 3
 """After a survey every round samples rows. Later only some do, for the points still short."""
@@ -41,6 +41,11 @@ class Observer:
         fresh = len(self._bench.coverage.functions) - self._surveyed
         patient = self._surveyed and self._rounds_since_survey < min(self._rounds / 2, 8)
         return fresh > 0 and not patient and len(self._ledger.subjects) < MAX_SUBJECTS
+
+    @property
+    def _round_work(self) -> int:
+        """Early rounds are short, so that the first hypotheses and challenges come soon."""
+        return max(_LEAST_ROUND_WORK, min(_MOST_ROUND_WORK, self._bench.work // 100))
 
     def survey(self) -> str:
         bench, ledger = self._bench, self._ledger
@@ -78,7 +83,7 @@ class Observer:
             fallen = self.settle(batch)
         with bench.phase("inference"):
             before = ledger.work
-            fitted = ledger.infer(ROUND_WORK)
+            fitted = ledger.infer(_MOST_ROUND_WORK)
             self._spend(ledger.work - before)
         return (
             f"{sum(batch.statuses.values())} {kind} inputs watched, {len(fallen)} formulas broken, "
@@ -138,7 +143,7 @@ class Observer:
         eager = self._rounds_since_survey <= _EAGER_ROUNDS or not self._ledger.active()
         sampled = self._short_sites() if eager or self._rounds % _SAMPLING_PERIOD == 1 else []
         watch = self.watch(self._ledger.active(), sampled, _SAMPLES_IN_ROUND * bool(sampled))
-        return self._bench.search("random", ROUND_WORK, watch=watch)
+        return self._bench.search("random", self._round_work, watch=watch)
 
     def _replay_corpus(self, behind: list[Record]) -> Batch:
         """Each of these inputs did something new, so they are the likeliest to break a formula."""
@@ -160,7 +165,7 @@ class Observer:
         for record in due:
             record.corpus_checked = end
         if inputs:
-            self._replays = max(4, min(400, ROUND_WORK * len(inputs) // max(batch.work, 1)))
+            self._replays = max(4, min(400, self._round_work * len(inputs) // max(batch.work, 1)))
         return batch
 
     def _short_sites(self) -> list[Site]:

@@ -13,17 +13,23 @@ from edgewise.inference.ledger import Ledger
 from edgewise.inference.messages import Watch
 from edgewise.inference.records import Record
 from edgewise.runtimes.protocol import Input
+from edgewise.runtimes.traces import Decision, Trace
 
 if TYPE_CHECKING:
     from edgewise.campaign.bench import Bench
 
 OBSERVATION_SHARE = 0.11
 """Of a campaign's work, for observation and inference together."""
+_HEAD_START = 100_000
 _OBSERVATION_KEY = "hypothesis:observe"
-_OBSERVATION_PRIORITY = 50.0
+_OBSERVATION_PRIORITY = 0.45
+"""Below that of a challenge not yet tried, and above that of one tried a few times."""
 _PATIENCE = 3
 _CHALLENGE_WORK = 12_000
 _GOALS_FLIPPED = 3
+_DETOURS = 3
+_PATHS_TRACED = 3
+_PATHS_MUTATED = 16
 _SEEDS_PLANTED = 2
 
 
@@ -45,6 +51,7 @@ class ChallengeQueue:
         self._open: list[Target] = []
         self._shown: list[Record] = []
         self._traced: set[tuple[str, str]] = set()
+        self._flipped: set[tuple[str, str]] = set()
         self._planted: set[str] = set()
         self._idle_rounds = 0
 
@@ -54,7 +61,7 @@ class ChallengeQueue:
             # The scheduler knows only witnesses as gains, and would let observation rest.
             self._observation.fruitless = 0
         wanted = observer.needs_survey or (bench.policy.observed and bool(self._ledger.sites))
-        affordable = observer.work <= OBSERVATION_SHARE * bench.work
+        affordable = observer.work <= OBSERVATION_SHARE * bench.work + _HEAD_START
         return [self._observation, *self._open] if wanted and affordable else self._open
 
     def advance(self, target: Target) -> Advance:
@@ -116,54 +123,80 @@ class ChallengeQueue:
     def _challenge(self, target: Target, record: Record) -> Advance:
         """The solver takes every other turn, for as long as it has a new path to try."""
         record.challenges += 1
+        advance = Advance("")
         with self._bench.phase("challenge"):
-            start = self._untraced(record) if record.challenges % 2 else None
-            advance = self._solve(record, start) if start else self._mutate(record)
+            if record.challenges % 2:
+                self._solve(record, advance)
+            if not advance.result:
+                advance = self._mutate(record)
         if record.fate:
             target.state = "reached"
             advance.result = f"{advance.result}: {record.fate}"
         return advance
 
-    def _untraced(self, record: Record) -> Input | None:
+    def _solve(self, record: Record, advance: Advance) -> None:
+        bench = self._bench
+        limit = bench.work + _CHALLENGE_WORK
+        watch = Watch(purpose="solve", points=self._ledger.watched_points([record]))
+        statuses: list[str] = []
+        for start in self._untraced(record)[:_PATHS_TRACED]:
+            self._traced.add((record.id, start.id))
+            trace = bench.trace(start, watch.model_dump(mode="json"))
+            decisions = trace.decisions if trace else []
+            goals = [index for index, each in enumerate(decisions) if each.kind == "goal"]
+            if goals or start in record.seeds:
+                record.representable = bool(goals or record.representable)
+            # The first calls have the fewest constraints; the last has the most behind it.
+            flips = [*goals[: _GOALS_FLIPPED - 1], *goals[-1:], *self._detours(record, decisions)]
+            for index in dict.fromkeys(flips):
+                if trace and not record.fate:
+                    statuses.append(self._flip(record, trace, index, advance))
+                    advance.result = f"the solver answered {', '.join(statuses)}"
+            if record.fate or bench.work > limit:
+                break
+
+    def _flip(self, record: Record, trace: Trace, index: int, advance: Advance) -> str:
+        answer = self._bench.flip(trace, index)
+        if answer.cached:
+            advance.reused += 1
+        elif answer.query:
+            advance.queries.append(answer.query)
+        if answer.candidates:
+            self._observer.settle(
+                self._bench.replay(answer.candidates, "solver", self._watch(record))
+            )
+        return answer.status
+
+    def _untraced(self, record: Record) -> list[Input]:
+        """A small input known to reach it, then one for each path through its function."""
         if record.representable is False and record.challenges > 3:
-            return None
-        starts = (*record.seeds, *self._reaching(record))
-        return next((each for each in starts if (record.id, each.id) not in self._traced), None)
+            return []
+        seeds = sorted(record.seeds, key=_size)
+        starts = dict.fromkeys([*seeds[:1], *self._reaching(record), *seeds[1:]])
+        return [each for each in starts if (record.id, each.id) not in self._traced]
 
     def _reaching(self, record: Record) -> list[Input]:
-        runs = self._bench.corpus.values()
-        return [r.input for r in runs if record.subject.id in r.probes and r.input.example is None]
+        """The first input that took each set of edges in the record's function."""
+        edges = {edge.id for edge in self._bench.coverage.functions[record.subject.id].edges}
+        paths: dict[frozenset[int], Input] = {}
+        for run in self._bench.corpus.values():
+            if record.subject.id in run.probes and run.input.example is None:
+                paths.setdefault(run.probes & edges, run.input)
+        return list(paths.values())
 
-    def _solve(self, record: Record, start: Input) -> Advance:
-        bench = self._bench
-        self._traced.add((record.id, start.id))
-        watch = Watch(purpose="solve", points=self._ledger.watched_points([record]))
-        trace = bench.trace(start, watch.model_dump(mode="json"))
-        decisions = trace.decisions if trace else []
-        goals = [index for index, each in enumerate(decisions) if each.kind == "goal"]
-        if trace is None or not goals:
-            if start in record.seeds:
-                record.representable = bool(record.representable)
-            return self._mutate(record)
-        record.representable = True
-        advance = Advance("")
-        statuses = []
-        # The last calls have the most behind them; the first have the fewest constraints.
-        for index in dict.fromkeys([*goals[: _GOALS_FLIPPED - 1], goals[-1]]):
-            answer = bench.flip(trace, index)
-            statuses.append(answer.status)
-            if answer.cached:
-                advance.reused += 1
-            elif answer.query:
-                advance.queries.append(answer.query)
-            if answer.candidates:
-                self._observer.settle(
-                    bench.replay(answer.candidates, "solver", self._watch(record))
-                )
-            if record.fate:
-                break
-        advance.result = f"the solver answered {', '.join(statuses)}"
-        return advance
+    def _detours(self, record: Record, decisions: list[Decision]) -> list[int]:
+        """Other ways through the record's function. Not all are edges that coverage would try."""
+        subject, path = record.subject, record.point.span.path
+        last_line = self._bench.coverage.functions[subject.id].last_line
+        lines = tuple(f"{path}:{line}:" for line in range(subject.line, last_line + 1))
+        found: list[int] = []
+        for index, decision in enumerate(decisions):
+            key = record.id, decision.site
+            inside = decision.kind == "branch" and decision.site.startswith(lines)
+            if inside and key not in self._flipped and len(found) < _DETOURS:
+                self._flipped.add(key)
+                found.append(index)
+        return found
 
     def _mutate(self, record: Record) -> Advance:
         bench = self._bench
@@ -171,7 +204,7 @@ class ChallengeQueue:
             # Only the worker's own seeds can be mutated, and a rare context may have none.
             self._planted.add(record.id)
             bench.replay(record.seeds[:_SEEDS_PLANTED], "replay", keep=True)
-        seeds = [*record.seeds, *self._reaching(record)[-2 * len(record.seeds) - 4 :]]
+        seeds = [*record.seeds, *self._reaching(record)[-_PATHS_MUTATED:]]
         batch = bench.search("focused", _CHALLENGE_WORK, seeds, self._watch(record))
         self._observer.settle(batch)
         hint = f"mutations of inputs that reach `{record.subject.name}`"
@@ -181,3 +214,7 @@ class ChallengeQueue:
         """Its neighbours are checked too, since the function is being followed anyway."""
         active = self._ledger.active()
         return self._observer.watch(other for other in active if other.subject is record.subject)
+
+
+def _size(candidate: Input) -> int:
+    return sum(map(len, candidate.choices))

@@ -14,7 +14,7 @@ from edgewise.inference.messages import Premise, Source
 
 _RESOURCE_LIMIT = 200_000
 """z3's own count of steps. The queries are small and linear, so none should come near it."""
-_START_WORK, _QUERY_WORK, _PREMISE_WORK = 70_000, 1_200, 8
+_QUERY_WORK, _PREMISE_WORK = 1_000, 8
 _OPERATORS = {
     **{"add": "+", "sub": "-", "neg": "-", "and": "and", "or": "or", "not": "not"},
     **{"eq": "=", "ne": "distinct", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "between": "<="},
@@ -46,7 +46,6 @@ class Prover:
 
         if self._context is None:
             self._context = z3.Context()
-            self.work += _START_WORK
         self.work += _QUERY_WORK
         solver = z3.SimpleSolver(ctx=self._context)
         solver.set(rlimit=_RESOURCE_LIMIT, ctrl_c=False)

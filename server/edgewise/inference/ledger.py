@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from edgewise.digests import digest
 from edgewise.inference.formulas import spell
+from edgewise.inference.guards import MIN_ROWS
 from edgewise.inference.messages import Check, Point, Row, Subject, Survey, Watched, WatchedPoint
 from edgewise.inference.records import Record
 from edgewise.inference.selection import Candidate, Evidence, Selector, blind_candidates
 from edgewise.inference.table import Cells, Table
 
-MAX_SUBJECTS = 24
-ROWS_FOR_POINT = 48
+MAX_SUBJECTS = 20
+ROWS_FOR_POINT = 40
 MAX_ON_LINE, MAX_FOR_FUNCTION = 3, 5
 _MAX_FALLEN = 12
 """A point whose formulas keep falling is fitted no more: what fits next is likely chance too."""
@@ -43,7 +44,8 @@ class Site:
     @property
     def is_due(self) -> bool:
         filled = self.fitted < ROWS_FOR_POINT <= len(self.rows)
-        return self.upset or filled or len(self.rows) > 1.5 * self.fitted
+        grown = len(self.rows) >= max(MIN_ROWS, 2 * self.fitted)
+        return self.upset or filled or grown
 
 
 class Ledger:
@@ -66,8 +68,8 @@ class Ledger:
 
     @property
     def evidence(self) -> int:
-        """Grows with every function, distinct row and independent supporting input."""
-        rows = sum(len(site.rows) for site in self.sites.values())
+        """Grows with every function, fit and independent supporting input."""
+        rows = sum(site.fitted for site in self.sites.values())
         return len(self.subjects) + rows + sum(r.random_support for r in self.records.values())
 
     def add_survey(self, survey: Survey, blind: bool) -> None:
@@ -123,8 +125,14 @@ class Ledger:
         established = (record for record in self.records.values() if record.is_established)
         for record in sorted(established, key=lambda each: (-each.rank, each.id)):
             line, function = (record.point.span.path, record.point.span.line), record.subject.id
-            if taken[line] < MAX_ON_LINE and taken[function] < MAX_FOR_FUNCTION:
-                taken.update((line, function))
+            # One assertion after another mostly sees the same values.
+            claim = (function, record.text) if record.point.kind == "assertion" else record
+            if (
+                taken[line] < MAX_ON_LINE
+                and taken[function] < MAX_FOR_FUNCTION
+                and not taken[claim]
+            ):
+                taken.update((line, function, claim))
                 shown.append(record)
         return shown
 

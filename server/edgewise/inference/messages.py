@@ -47,6 +47,8 @@ class Point(BaseModel):
     premises: list[Premise]
     contexts: list[list[Premise]]
     """Further premises, one list for each place where the property calls the function."""
+    calls: list[list[str]] = []
+    """The result and arguments of each call to a function that has points of its own."""
 
 
 class Subject(BaseModel):

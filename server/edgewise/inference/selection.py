@@ -81,6 +81,8 @@ class Selector:
                 candidate.dropped = "of too little interest"
             elif len(kept) == MAX_FOR_POINT or queried == _MAX_QUERIED:
                 candidate.dropped = "outranked"
+            elif kept and _is_internal(candidate.formula, evidence.point):
+                candidate.dropped = "outranked by what a caller can see"
             elif any(other.formula == candidate.formula for other in kept):
                 candidate.dropped = "already stated under another guard"
             else:
@@ -150,12 +152,22 @@ def _score(fit: Fit, guard: Tree | None, evidence: Evidence, scene: Scene) -> fl
     return round(score, 3)
 
 
+def _is_internal(formula: Tree, point: Point) -> bool:
+    """It tells a caller nothing, so it is shown only for want of anything better."""
+    local = {each.text for each in point.variables if each.role == "local"}
+    return point.kind == "exit" and not local.isdisjoint(variables(formula))
+
+
 def _misfit(fit: Fit, guard: Tree | None, evidence: Evidence, scene: Scene) -> str | None:
     """Why the rows around it show a formula to be no news."""
     formula, table = fit.formula, evidence.table
+    if any(set(variables(formula)) <= set(call) for call in evidence.point.calls):
+        return "belongs to the function called"
     if guard:
         if table.where(guard, False).share(formula) > 0.5:
             return "its guard explains nothing"
+        if fit.family == "order" and not set(variables(guard)).isdisjoint(variables(formula)):
+            return "its guard only narrows the range"
     elif evidence.all_exits and evidence.all_exits.share(formula) == 1:
         return "holds at every exit"
     if fit.family in ("null", "type"):

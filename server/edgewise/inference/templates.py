@@ -38,10 +38,18 @@ def fits(scene: Scene, constants: Sequence[int], traits: Sequence[str]) -> Itera
         if term.column.is_subject:
             yield from _lengths(term) if term.is_length else _bounds(term, scene, constants)
     varied = [term for term in scene.terms if term.variety >= MIN_VARIETY]
-    for first, second in itertools.combinations(varied, 2):
-        subject, other = (first, second) if first.column.is_subject else (second, first)
-        if subject.column.is_subject:
-            yield from list(_affine(subject, other)) or _orders(subject, other)
+    pairs = [
+        (first, second) if first.column.is_subject else (second, first)
+        for first, second in itertools.combinations(varied, 2)
+        if first.column.is_subject or second.column.is_subject
+    ]
+    exact = {pair: fit for pair in pairs for fit in _affine(*pair)}
+    yield from exact.values()
+    # An order on a term that an input fixes is a fact about that input.
+    fixed = {subject for subject, other in exact if other.column.role == "input"}
+    for subject, other in pairs:
+        if (subject, other) not in exact and subject not in fixed:
+            yield from _orders(subject, other)
     for subject in varied:
         if subject.column.is_subject:
             others = [term for term in scene.terms if term is not subject and term.variety > 2]
@@ -49,7 +57,7 @@ def fits(scene: Scene, constants: Sequence[int], traits: Sequence[str]) -> Itera
 
 
 def _kinds(column: Column, scene: Scene) -> Iterator[Fit]:
-    if column.role == "input":
+    if column.role != "result":
         return
     if column.kinds == {"null"}:
         yield Fit(("null", column.tree), "null", 5.5)
@@ -89,7 +97,8 @@ def _lengths(term: Term) -> Iterator[Fit]:
     if term.column.variety < 2 * MIN_VARIETY:
         return
     if term.variety == 1:
-        if term.column.cells[0].type != "tuple":
+        # Elsewhere a fixed length mostly shows how small the inputs were.
+        if term.column.role == "result" and term.column.cells[0].type != "tuple":
             yield Fit(("eq", term.tree, num(term.values[0])), "length", 6.5)
     elif term.variety > MIN_VARIETY:
         for modulus in _MODULI:
@@ -114,11 +123,11 @@ def _bounds(term: Term, scene: Scene, constants: Sequence[int]) -> Iterator[Fit]
         given = [t for t in scene.terms if t.column.role == "input" and t is not term]
         numbers = [t for t in given if not t.is_length]
         # A sign is news only if it was not simply passed along.
-        surprising = not numbers or any(value < 0 for t in numbers for value in t.values)
+        surprising = any(v < 0 for t in numbers for v in t.values) if numbers else low == 0
         if high is not None and high not in (0, 1):
             yield Fit(("le", term.tree, num(high)), "scalar", 5)
         elif least >= 0 and surprising:
-            yield Fit(("ge", term.tree, num(low or 0)), "scalar", 4.5)
+            yield Fit(("ge", term.tree, num(low or 0)), "scalar", 4.1)
 
 
 def _limit(term: Term, extreme: float, limits: list[int], side: int) -> int | None:

@@ -14,6 +14,8 @@ from edgewise.workers.python.tracing.shadows import BASES, FUNCTIONS, plain
 
 
 class GoalWatcher(FormulaWatcher):
+    calls_checked = 8
+
     def _check(self, call: Call, point: Point, scope: Mapping[str, Any]) -> None:
         readings = call.old_readings | self._read(point.current_slots, scope)
         for check in point.checks:

@@ -35,7 +35,8 @@ _UNITTEST = {
     **{"assertLessEqual": "le", "assertGreaterEqual": "ge"},
     **{"assertIsNone": "null", "assertIsNotNone": "not-null"},
 }
-_READERS = {"len", "abs", "min", "max", "sum", "sorted", "set", "type", "isinstance", "assume"}
+_READERS = {"len", "abs", "min", "max", "sum", "set", "type", "isinstance", "assume"}
+_CONVERSIONS = {"list", "tuple", "sorted", "bytes", "bytearray"}
 _LARGEST = 10**100
 _MAX_TREE_TEXT = 400
 
@@ -116,8 +117,8 @@ class Reading:
                 | ast.Call(ast.Attribute(subject), [])
             ):
                 text, inner = ast.unparse(node), ast.unparse(subject)
-                for name, (spelling, _) in TRAITS.items():
-                    if text == spelling.format(inner):
+                for name, trait in TRAITS.items():
+                    if text == trait.spelling.format(inner):
                         return (name, self._term(subject, state))
             case ast.Call(ast.Name("isfinite") | ast.Attribute(attr="isfinite"), [subject]):
                 return ("finite", self._term(subject, state))
@@ -171,6 +172,8 @@ class Reading:
         paths = {key: path for key, operand in given.items() if (path := path_of(operand))}
         after = {key: self.value(path_text(path), state) for key, path in paths.items()}
         result = self._fresh()
+        if isinstance(node.func, ast.Name) and node.func.id in _CONVERSIONS and 0 in before:
+            state.facts.append(("source", ("eq", ("len", result), ("len", before[0]))))
         self.calls.append(CallSite(node, before, after, result))
         return result
 
@@ -278,7 +281,7 @@ class Reading:
                     self._drop(path_text(path), state)
 
     def _forget_touched(self, call: ast.Call, state: State) -> None:
-        if callee_name(call) not in _READERS:
+        if callee_name(call) not in _READERS | _CONVERSIONS:
             receiver = [call.func.value] if isinstance(call.func, ast.Attribute) else []
             for path in filter(None, map(path_of, [*receiver, *call.args])):
                 if state.values.get(path_text(path), ("var",))[0] == "var":

@@ -3,34 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
-
-_Applies = Callable[[Any], bool]
+from typing import Any, NamedTuple
 
 
-def _is_text(value: Any) -> bool:
-    return type(value) is str and value != ""
+class Trait(NamedTuple):
+    """A fact about one value."""
+
+    spelling: str
+    type: type
+    applies: Callable[[Any], bool] = bool
+    """False for a value of which it says nothing, such as the order of one item."""
 
 
-def _has_case(value: Any) -> bool:
-    return type(value) is str and value.lower() != value.upper()
+def _has_case(text: str) -> bool:
+    return text.lower() != text.upper()
 
 
-def _has_several(value: Any) -> bool:
-    return type(value) is list and len(value) > 1
+def _has_several(items: list[Any]) -> bool:
+    return len(items) > 1
 
 
-TRAITS: dict[str, tuple[str, _Applies]] = {
-    "digits": ("{0}.isdigit()", _is_text),
-    "ascii": ("{0}.isascii()", _is_text),
-    "lower": ("{0} == {0}.lower()", _has_case),
-    "upper": ("{0} == {0}.upper()", _has_case),
-    "stripped": ("{0} == {0}.strip()", _is_text),
-    "sorted": ("{0} == sorted({0})", _has_several),
-    "distinct": ("len(set({0})) == len({0})", _has_several),
-    "finite": ('abs({0}) < float("inf")', lambda value: type(value) is float),
+TRAITS = {
+    "digits": Trait("{0}.isdigit()", str),
+    "ascii": Trait("{0}.isascii()", str),
+    "lower": Trait("{0} == {0}.lower()", str, _has_case),
+    "upper": Trait("{0} == {0}.upper()", str, _has_case),
+    "sorted": Trait("{0} == sorted({0})", list, _has_several),
+    "distinct": Trait("len(set({0})) == len({0})", list, _has_several),
+    "finite": Trait('abs({0}) < float("inf")', float, lambda _: True),
 }
-"""Facts about one value, most telling first, each with the values for which it says something."""
+"""Most telling first."""
 
 DIALECT = {
     "len": "len({0})",
@@ -51,5 +53,5 @@ DIALECT = {
     "null": "{0} is None",
     "not-null": "{0} is not None",
     "type": "type({0}) is {1}",
-    **{name: text for name, (text, _) in TRAITS.items()},
+    **{name: trait.spelling for name, trait in TRAITS.items()},
 }

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from edgewise.workers.python.observation.domain import domain_facts
 from edgewise.workers.python.observation.premises import CallSite, Premise, Reading, State, Tree
 from edgewise.workers.python.observation.syntax import (
     Function,
+    callee_name,
     is_assertion,
     path_of,
     path_text,
@@ -69,10 +70,13 @@ class Description:
             ]
             self._locals = (others + self._fields(others))[:_MAX_INPUTS]
 
-    def points(self, contexts: list[list[Premise]]) -> list[dict[str, Any]]:
+    def points(
+        self, contexts: list[list[Premise]], is_followed: Callable[[str], bool]
+    ) -> list[dict[str, Any]]:
         """`contexts` holds what the property says at each place where it calls the function."""
         contexts = contexts[:_MAX_CALL_SITES] or [[]]
-        found = list(self._assertions())[:_MAX_POINTS]
+        calls = list(self._calls(is_followed))
+        found = [{**point, "calls": calls} for point in self._assertions()][:_MAX_POINTS]
         if not self._own:
             if self._inputs:
                 variables = [self._variable(text, "input") for text in self._inputs]
@@ -149,6 +153,14 @@ class Description:
                 contexts = [self._own.domain + self._own.reading.claims if self._own else []]
                 yield self._point("assertion", node, variables, premises, contexts)
 
+    def _calls(self, is_followed: Callable[[str], bool]) -> Iterator[list[str]]:
+        for node in self._function.nodes:
+            match node:
+                case ast.Assign(targets, ast.Call() as call) if is_followed(callee_name(call)):
+                    results = stored_names([part for each in targets for part in walk(each)])
+                    arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+                    yield results + [path_text(path) for path in map(path_of, arguments) if path]
+
     def _point(
         self,
         kind: str,
@@ -197,11 +209,16 @@ class Description:
         none = [
             target
             for node in self._function.nodes
-            if isinstance(node, ast.Assign) and ast.unparse(node.value) == "None"
+            if isinstance(node, ast.Assign) and getattr(node.value, "value", 0) is None
             for target in stored_names(list(node.targets))
         ]
-        texts = (ast.unparse(node.value) for node in self._returns if node.value)
-        return any(text in none or ".get(" in text for text in texts)
+        for statement in self._returns:
+            match statement.value:
+                case ast.Name(name) if name in none:
+                    return True
+                case ast.Call(ast.Attribute(attr="get"), [_]):
+                    return True
+        return False
 
     def _fields(self, owners: list[str]) -> list[str]:
         """The attributes of these variables that the function reads or writes."""

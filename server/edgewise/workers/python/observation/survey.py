@@ -46,7 +46,7 @@ def survey(request: dict[str, Any], loader: Loader) -> dict[str, Any]:
     subjects: list[dict[str, Any]] = []
     chosen = analysis.focused() if request["focused"] else analysis.everything()
     for function, depth, names, relevance in chosen:
-        if function.site["id"] in known:
+        if function.site["id"] in known or function.is_trivial:
             continue
         if len(subjects) == request["room"]:
             analysis.notes.append("Only the functions nearest to the assertions are observed.")
@@ -86,11 +86,16 @@ class _Analysis:
         level = [(root, "") for root in self._properties]
         seen = {root.site["id"] for root in self._properties}
         set_aside: set[int] = set()  # Named in analysed code, though perhaps outside its slice.
+        constructors: list[_Choice] = []  # They seldom compute, so they come last.
         for depth in range(MAX_DEPTH + 1):
             following = []
             for function, route in level:
                 found = self._slice(function)
-                yield function, depth, found.names, _relevance(function, route)
+                choice = function, depth, found.names, _relevance(function, route)
+                if function.name in _CONSTRUCTORS:
+                    constructors.append(choice)
+                else:
+                    yield choice
                 for name, line in found.mentions.items():
                     for callee in self._callees(function, name):
                         if callee.site["id"] not in seen:
@@ -101,6 +106,7 @@ class _Analysis:
                             following.append((callee, f"{onward} `{callee.site['name']}`"))
                 set_aside |= self._named_in(function)
             level = following
+        yield from constructors
         analysed = seen - {function.site["id"] for function, _ in level}
         yield from self._fallback(analysed | self._with_callees(set_aside - seen))
 
@@ -127,7 +133,9 @@ class _Analysis:
             "line": site["line"],
             "depth": depth,
             "relevance": relevance,
-            "points": description.points(contexts),
+            "points": description.points(
+                contexts, lambda name: bool(self._matches(function, name))
+            ),
             "guards": description.guards(),
             "constants": [n for n in constants if type(n) is int and abs(n) < 2**53],
         }

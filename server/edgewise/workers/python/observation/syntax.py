@@ -46,6 +46,17 @@ class Function:
     def is_generator(self) -> bool:
         return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in self.nodes)
 
+    @cached_property
+    def is_trivial(self) -> bool:
+        """It only moves values about, as accessors, exceptions and many constructors do."""
+        if self.site["name"].endswith(("Error.__init__", "Exception.__init__")):
+            return True
+        statements = (ast.Return, ast.Assign, ast.AnnAssign, ast.Expr, ast.Pass)
+        values = (ast.Name, ast.Attribute, ast.Constant, ast.Tuple, ast.List, ast.Dict)
+        return all(
+            isinstance(node, (*statements, *values, ast.expr_context)) for node in self.nodes
+        )
+
     def span(self, statement: ast.stmt | None = None) -> Span:
         """The first line of a statement, or else the function's name."""
         if statement is None:

@@ -27,10 +27,15 @@ _TEXTS = (str, bytes)
 _CONTAINERS = (list, tuple, dict, set, frozenset, bytearray)
 _BUILT_IN_LENGTHS = [kind.__len__ for kind in (*_TEXTS, *_CONTAINERS, collections.deque, range)]
 _FIELDS = (types.MemberDescriptorType, type(vars(collections.namedtuple("Box", "item"))["item"]))
-_TRAIT_CHECKS = [
-    (name, applies, eval(f"lambda value: {text.format('value')}"))
-    for name, (text, applies) in TRAITS.items()
-]
+_TYPE_NAME = type.__dict__["__name__"].__get__
+_TRAIT_CHECKS = {
+    kind: [
+        (name, trait.applies, eval(f"lambda value: {trait.spelling.format('value')}"))
+        for name, trait in TRAITS.items()
+        if trait.type is kind
+    ]
+    for kind in (str, list, float)
+}
 
 
 def read(scope: Mapping[str, Any], path: Path) -> Any:
@@ -81,19 +86,20 @@ def as_data(value: Any) -> Any:
 
 def describe(value: Any, drawn: set[object]) -> list[Any]:
     """The cell that the core infers from: kind, type, number, length, content, traits, drawn."""
-    sized, data = as_length(value), as_data(value)
-    length = sized if type(sized) is int else None
-    kind = _SCALARS.get(type(value), "opaque" if length is None else "sized")
-    number = encode_choice(value) if kind in ("boolean", "integer", "float") else None
-    return [
-        kind,
-        type.__dict__["__name__"].__get__(type(value)),
-        number,
-        length,
-        number or (None if data is MISSING else _content(data)),
-        {} if data is MISSING else _traits(data),
-        _identity(value) in drawn,
-    ]
+    kind = type(value)
+    is_drawn = _identity(value) in drawn
+    if value is None:
+        return ["null", "NoneType", None, None, "None", {}, is_drawn]
+    if kind in _SCALARS:
+        number = encode_choice(value)
+        return [_SCALARS[kind], kind.__name__, number, None, number, _traits(value), is_drawn]
+    name, length = _TYPE_NAME(kind), as_length(value)
+    if length is MISSING:
+        return ["opaque", name, None, None, None, {}, is_drawn]
+    data = as_data(value)
+    if data is MISSING:
+        return ["sized", name, None, length, None, {}, is_drawn]
+    return ["sized", name, None, length, _content(data), _traits(data), is_drawn]
 
 
 def drawn_values(arguments: Iterable[Any]) -> set[object]:
@@ -119,14 +125,15 @@ def _identity(value: Any) -> object:
 
 def _content(data: Any) -> str | None:
     try:
-        return digest(repr(data))
+        text = repr(data)
     except (ValueError, RecursionError):
         return None
+    return text if len(text) < 12 else digest(text)
 
 
 def _traits(data: Any) -> dict[str, bool]:
     found = {}
-    for name, applies, holds in _TRAIT_CHECKS:
+    for name, applies, holds in _TRAIT_CHECKS.get(type(data), ()):
         if applies(data):
             try:
                 found[name] = holds(data)

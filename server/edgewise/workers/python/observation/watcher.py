@@ -22,11 +22,9 @@ from edgewise.workers.python.observation.points import Point, Subject, subjects_
 from edgewise.workers.python.observation.values import MISSING
 
 _RETURNS = {dis.opmap[name] for name in dis.opmap if name.startswith("RETURN_")}
-_CALLS_CHECKED = 200
-"""For each function in one execution."""
-_CALLS_SAMPLED = {1, 2, 5, 13, 34}
+_CALLS_SAMPLED = {1, 2, 7, 25}
 """Spread out, since the first calls often see only an initial state."""
-_CALL_WORK, _SLOT_WORK, _CHECK_WORK, _CELL_WORK = 6, 2, 1, 22
+_CALL_WORK, _SLOT_WORK, _CHECK_WORK, _CELL_WORK = 5, 1, 1, 8
 
 
 @dataclass
@@ -46,6 +44,9 @@ class Call:
 
 
 class FormulaWatcher:
+    calls_checked = 200
+    """For each function in one execution."""
+
     def __init__(self, watch: dict[str, Any]) -> None:
         self.work = 0
         self._ids = [check["id"] for point in watch["points"] for check in point["checks"]]
@@ -140,7 +141,7 @@ class FormulaWatcher:
         subject.calls += 1
         self.work += 1
         refuting = self._purpose == "refute"
-        if subject.calls > _CALLS_CHECKED and not refuting:
+        if subject.calls > self.calls_checked and not refuting:
             return None
         sampled = self._sampling and (
             refuting
@@ -238,7 +239,7 @@ class FormulaWatcher:
     def _forget_moved_calls(self) -> None:
         """Probes passed in a generator or a precondition leave `hits`; such calls do not count."""
         while self._calls and self._calls[-1].position >= len(probes.hits):
-            self._calls.pop()
+            self._calls.pop().subject.calls -= 1
 
     def _keep_row(
         self, points: list[Point], cells: dict[str, Any], choices: Sequence[Choice]
