@@ -55,7 +55,7 @@ def test_a_refutation_leads_the_property_search_to_a_bug(tmp_path):
         def seal(step, s): return bytes([step * len(s) * 40]).hex()
     """
     project = project_for(
-        tmp_path, code, "seal(array("q", [f(n) - n])[0], s)", n=INTEGER, s="st.text()"
+        tmp_path, code, "seal(array('q', [f(n) - n])[0], s)", n=INTEGER, s="st.text()"
     )
     options = {"max_executions": 3 * EXECUTIONS, "fresh": True, "exit_first": True}
     assert (
