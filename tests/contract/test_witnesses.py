@@ -77,9 +77,7 @@ def test_distinct_failures_are_listed_and_shrunk_apart(project):
 
 
 def test_a_plain_run_checks_the_hypotheses_that_were_asserted(tmp_path):
-    code = (
-        "def push(xs, n):\n    xs.append(n)\n    if n % 2: return len(xs)\n    return 1\n"
-    )
+    code = "def push(xs, n):\n    xs.append(n)\n    if n % 2: return len(xs)\n    return 1\n"
     test = """
         from hypothesis import given, strategies as st
         from stack import push
@@ -89,7 +87,7 @@ def test_a_plain_run_checks_the_hypotheses_that_were_asserted(tmp_path):
             assert push(xs, n) != -7
     """
     project = write_project(tmp_path, {"stack.py": code, "test_stack.py": test})
-    report = explore(project, "test_stack.py", max_executions=2000)
+    report = explore(project, "test_stack.py", policy="hypotheses", max_executions=8000)
     [growth] = [each for each in report.hypotheses if each.formula == "len(xs) == len(old(xs)) + 1"]
     asserted = apply_edits(code, assertion_edits(code, growth))
     for text, exit_code in [(asserted, 0), (asserted.replace("append(n)", "extend([n, n])"), 1)]:
