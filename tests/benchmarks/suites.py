@@ -28,6 +28,7 @@ class Suite:
     pytest_arguments: tuple[str, ...] = ()
 
 
+BROKEN_ANYWAY = "failing under plain pytest too"
 SUITES = {
     "hpack": Suite("hpack==4.2.0", "tests"),
     "natsort": Suite("natsort==8.4.0", "tests", ("pytest-mock",)),
@@ -38,7 +39,7 @@ SUITES = {
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}")
-    parser.add_argument("--budget", type=float, default=2, help="seconds for each property")
+    parser.add_argument("--budget", type=float, default=3, help="seconds for each property")
     parser.add_argument("--sample", type=int, metavar="N", help="run only N tests of each suite")
     parser.add_argument("--out", type=Path, help="write every campaign's JSON here, one to a line")
     harness.add_machine_options(parser)
@@ -101,12 +102,22 @@ def run_suite(name, edgewise, scratch, options):
     arguments += [f"--pytest-arg={argument}" for argument in suite.pytest_arguments]
     campaigns = harness.run_edgewise(folder, arguments, options.cache, edgewise)
     differences = before.items() ^ fingerprints(folder).items()
+    for campaign in campaigns:
+        broken = campaign["verdict"] == "definition-error" and "::" in campaign["property"]
+        if broken and fails_under_pytest(campaign["property"], suite, folder, python):
+            campaign["verdict"] = BROKEN_ANYWAY
     return campaigns, sorted({path.relative_to(folder) for path, _ in differences})
+
+
+def fails_under_pytest(node, suite, folder, python):
+    """natsort's set-up, for one, fails where some locales are not installed."""
+    command = [python, "-m", "pytest", *suite.pytest_arguments, node]
+    return subprocess.run(command, cwd=folder, capture_output=True).returncode == 1
 
 
 def findings(campaigns):
     for campaign in campaigns:
-        if campaign["verdict"] not in ("no-counterexample", "skipped"):
+        if campaign["verdict"] not in ("no-counterexample", "skipped", BROKEN_ANYWAY):
             inputs = [w["shown"] for w in campaign["witnesses"] if w["kind"] == "counterexample"]
             detail = "; ".join(inputs) or campaign["message"]
             yield f"{campaign['property']}: {campaign['verdict']}: {detail[:300]!a}"

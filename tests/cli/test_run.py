@@ -139,3 +139,37 @@ def test_a_total_budget_accounts_for_every_property(tmp_path):
     assert list(ample.verdicts.values()) == ["counterexample", "no-counterexample"]
     spent = edgewise(tmp_path, *options, 0.001)
     assert (spent.status, list(spent.verdicts.values())) == (2, ["inconclusive"] * 2)
+
+
+def test_whatever_list_prints_can_be_run(tmp_path):
+    source = """
+        import unittest
+        import hypothesis as h
+        from hypothesis import strategies as st
+        from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+
+        class Counter(RuleBasedStateMachine):
+            @rule(n=st.integers())
+            def add(self, n): pass
+
+        TestCounter = Counter.TestCase
+
+        def test_machine():
+            run_state_machine_as_test(Counter)
+
+        def test_inner():
+            @h.given(st.integers())
+            def check(n): pass
+            check()
+
+        class Laws:
+            @h.given(st.integers())
+            def test_law(self, n): pass
+
+        class Case(Laws, unittest.TestCase): pass
+    """
+    write_project(tmp_path, {"laws.py": source})
+    listed = edgewise(tmp_path, "list").out.splitlines()
+    assert len(listed) == 4
+    outcome = run_json(tmp_path, *listed, "--max-executions", 20)
+    assert outcome.verdicts == dict.fromkeys(listed, "no-counterexample")
