@@ -70,6 +70,12 @@ def test_unsat_at_one_length_of_text_is_unknown(solver):
     assert flip_last(solver, program, ["1"]).status == "unknown"
 
 
+def test_a_few_choices_are_all_tried(solver):
+    program = Shadowed("len(word) > 2 and word == 'up'", word="st.sampled_from(['up', 'down'])")
+    answer = flip_last(solver, program, [1])
+    assert (answer.status, answer.tier) == ("unsat", "enumeration")
+
+
 def test_z3_prefers_small_values(solver):
     program = Shadowed("a > 0 < b and a * 37 - b * 41 == 1", a=INT, b=INT)
     [found] = values(flip_last(solver, program, [10**30, 10**25]))

@@ -27,6 +27,9 @@ STRATEGIES = {
     "xs": "st.lists(st.integers(0, 50000))",
     "rows": "st.lists(st.builds(dict, kind=st.text(), sum=st.integers()), min_size=1)",
     "options": "st.dictionaries(st.text(), st.integers(), min_size=1)",
+    "code": "st.from_regex('[A-Z]{2}[0-9]{6}', fullmatch=True)",
+    "built": "st.builds(date, st.integers(1, 9999), st.integers(1, 12), day=st.integers(1, 28))",
+    "ratio": "st.fractions()",
     "d": "st.dates()",
     "moment": "st.datetimes()",
     "delay": "st.timedeltas(timedelta(-9), timedelta(9))",
@@ -36,6 +39,7 @@ GATES = {
     "remainders": "n % 997 == 13 and n % 1009 == 500 and n % 10 == 7 and n > 10**9",
     "product": "1 < a < b and a * b == 1009 * 2003",
     "square": "n * n - 4000 * n + 3999996 == 0",
+    "mixer": "(m := (w ^ w >> 16) * 0x45D9F3B & 0xFFFFFFFF) ^ m >> 16 == 0x2BADC0DE",
     "xorshift": "(m := w ^ w << 13 & 0xFFFFFFFF) ^ m >> 7 == 0x2BADC0DE",
     "multiplicative hash": "(w * 2654435761 & 0xFFFFFFFF) >> 4 == 0xABCDEF1",
     "flags": "v | w == 0xFF0FF and v & w == 0x1001 and v ^ 0x31001 == 0",
@@ -63,6 +67,11 @@ GATES = {
     "key and value": "s.partition('=')[0] == 'mode' and s.partition('=')[2][::-1] == 'gubed'",
     "regular expression": r"bool(m := re.fullmatch(r'(\d{4})-W(\d\d)', s))"
     " and int(m[1]) == 2020 and int(m[2]) == 53",
+    "optional group": r"bool(m := re.fullmatch(r'(\d+)\.(\d+)(-beta)?', s))"
+    " and bool(m[3]) and int(m[1]) == 100 * int(m[2]) + 37",
+    "generated pattern": "code[:2] == 'QZ' and int(code[2:]) % 9973 == 17",
+    "built date": "built.toordinal() == 730480",
+    "fraction": "ratio * 7 + 6 == type(ratio)(22, 13)",
     "check digit": "len(s) == 10 and s.isdigit() and s[:3] == '978'"
     " and sum((10 - i) * int(c) for i, c in enumerate(s)) % 101 == 7",
     "rolling hash": "len(s) == 4 and s.isascii()"
@@ -96,14 +105,14 @@ def solver():
     solver.close()
 
 
-def flips_to_open(program, solver):
-    """Flips the least tried decision first, preferring outcomes that no run has had."""
+def opening_tier(program, solver):
+    """The tier whose candidate passed the gate. Outcomes that no run has had are flipped first."""
     waiting, asked, tries = defaultdict(list), set(), Counter()
-    inputs = [program.sample()]
-    for flips in range(MAX_FLIPS):
+    inputs, tier = [program.sample()], None
+    for _ in range(MAX_FLIPS):
         for choices in inputs:
             if program.real(choices) is True:
-                return flips
+                return tier
             trace = program.trace(choices)
             for index, decision in enumerate(trace.decisions):
                 if (key := solver.key(trace, index)) not in asked:
@@ -111,11 +120,13 @@ def flips_to_open(program, solver):
                     waiting[decision.site, decision.taken].append((trace, index, 0))
         outcomes = [outcome for outcome, queue in waiting.items() if queue]
         if not outcomes:
-            return None
+            inputs, tier = [program.sample()], None
+            continue
         outcome = min(outcomes, key=lambda o: tries[o] + 3 * ((o[0], not o[1]) in waiting))
         tries[outcome] += 1
         trace, index, effort = waiting[outcome].pop(0)
         answer = solver.flip(trace, index, effort, seconds=60)
+        tier = answer.tier
         if answer.status == "unknown" and not effort:
             waiting[outcome].append((trace, index, 1))
         inputs = [decode_choices(candidate.choices) for candidate in answer.candidates]
@@ -124,4 +135,4 @@ def flips_to_open(program, solver):
 
 @pytest.mark.parametrize("name", GATES)
 def test_the_gate_is_opened(solver, name):
-    assert flips_to_open(gate(name), solver)
+    assert opening_tier(gate(name), solver)

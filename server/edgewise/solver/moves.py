@@ -12,6 +12,7 @@ from typing import Any
 
 from edgewise.solver.bisection import crossings, order
 from edgewise.solver.number_inverses import NUMBER_INVERSES
+from edgewise.solver.operators import apply
 from edgewise.solver.points import Point
 from edgewise.solver.text_inverses import TEXT_INVERSES, variations
 
@@ -85,7 +86,9 @@ def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Poin
         if name in ("mod", "and") and not graph.supports[arguments[1]]:
             modulus = operands[1] + (name == "and")
             if name == "mod" or modulus & operands[1] == 0:
-                yield from _reach_residue(point, arguments[0], wanted, modulus)
+                yield from _reach_residue(point, arguments[0], wanted, modulus, depth)
+        if name == "xor":
+            yield from _unmix(point, arguments, wanted, depth)
         if name == "member" and wanted:
             for member in graph.arguments[arguments[1]]:
                 if isinstance(point.value(member), str) == isinstance(operands[0], str):
@@ -98,11 +101,45 @@ def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Poin
             yield from _reach_factors(point, arguments, wanted, depth)
 
 
-def _reach_residue(point: Point, term: int, wanted: int, modulus: int) -> Iterator[Point]:
-    """Solves the congruence for one variable, as if the term were linear in it."""
+def _unmix(point: Point, sides: tuple[int, ...], wanted: int, depth: int) -> Iterator[Point]:
+    """Solves `v ^ shifted(v)` for `v`: each round fixes more of its bits."""
     graph = point.graph
+
+    def with_value(term: int, leaf: int, value: int, levels: int) -> Any:
+        if term == leaf or not graph.supports[term]:
+            return value if term == leaf else graph.values[term]
+        if not levels or graph.operators[term] not in ("shl", "shr", "and"):
+            return None
+        operands = [with_value(each, leaf, value, levels - 1) for each in graph.arguments[term]]
+        return apply(graph.operators[term], operands)
+
+    for leaf, shifted in (sides, sides[::-1]):
+        value = wanted
+        for _ in range(64 if graph.supports[leaf] and graph.supports[shifted] else 0):
+            point.budget.spend(STEP_WORK)
+            if (mixed := with_value(shifted, leaf, value, 3)) is None:
+                break
+            if value ^ mixed == wanted:
+                yield from reach(point, leaf, value, depth + 1)
+                break
+            value = wanted ^ mixed
+
+
+def _reach_residue(
+    point: Point, term: int, wanted: int, modulus: int, depth: int
+) -> Iterator[Point]:
+    """Solves a congruence by a modular inverse: of a factor, or of the slope in one variable."""
+    graph = point.graph
+    if not 1 < modulus < 1 << 512:
+        return
+    if graph.operators[term] == "mul":
+        for unknown, factor in (graph.arguments[term], graph.arguments[term][::-1]):
+            if math.gcd(known := point.value(factor), modulus) == 1:
+                yield from reach(
+                    point, unknown, wanted * pow(known, -1, modulus) % modulus, depth + 1
+                )
     for index in graph.variables(graph.supports[term])[-4:]:
-        if graph.domains[index].kind != "integer" or not 1 < modulus < 1 << 512:
+        if graph.domains[index].kind != "integer":
             continue
         now, value = point.variable(index), point.value(term)
         next_value = point.assign(index, now + 1).value(term)

@@ -41,6 +41,13 @@ def _within(text: str, ends: str) -> bool:
     return all(any(low <= ord(char) <= high for low, high in spans) for char in text)
 
 
+def _run_end(text: str, start: int, ends: str) -> int:
+    """The first place from `start` whose character is outside the ranges."""
+    while start < len(text) and _within(text[start], ends):
+        start += 1
+    return start
+
+
 def _limit(size: int, most: int) -> None:
     if size > most:
         raise OverflowError
@@ -168,6 +175,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "ends_with": str.endswith,
     "find": str.find,
     "find_last": str.rfind,
+    "run_end": _run_end,
     "count": str.count,
     "replace": _replace,
     "lower": str.lower,

@@ -10,7 +10,7 @@ from edgewise.solver.graph import Constraint, Graph
 from edgewise.solver.operators import apply
 
 TERM_WORK = 2
-POINT_WORK = 4
+POINT_WORK = 6
 
 
 class Exhausted(Exception):

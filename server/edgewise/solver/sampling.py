@@ -1,5 +1,8 @@
-"""Tries random values, with a bias to each domain's ends: calendars yield to this before z3."""
+"""Solves by trying values: all of them where there are few, or else random ones."""
 
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
 from random import Random
 
 from edgewise.solver.domains import Domain
@@ -10,7 +13,25 @@ from edgewise.solver.points import Point
 NEARBY = 40
 
 
+def every_point(start: Point, query: Query, most: int) -> Iterator[Point] | None:
+    """None if the query's variables have more combinations than that."""
+    involved = start.graph.variables(query.path.support)
+    options: list[Sequence[int]] = []
+    for domain in (start.graph.domains[index] for index in involved):
+        if domain.kind == "boolean":
+            options.append((False, True))
+        elif domain.kind != "integer" or None in (domain.low, domain.high):
+            return None
+        else:
+            options.append(range(domain.low, min(domain.high, domain.low + most) + 1))
+    if math.prod(map(len, options)) > most:
+        return None
+    assignments = (dict(zip(involved, values, strict=True)) for values in product(*options))
+    return (Point(start.graph, start.budget, changes) for changes in assignments)
+
+
 def sample(starts: list[Point], query: Query, random: Random, work: int) -> Point | None:
+    """Favours each domain's ends. Calendars yield to this sooner than to z3."""
     graph = starts[0].graph
     involved = graph.variables(query.path.support)
     integers = [index for index in involved if graph.domains[index].kind == "integer"]

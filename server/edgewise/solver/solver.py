@@ -16,8 +16,8 @@ from edgewise.solver.tiers import OUT_OF_RESOURCES, SEARCH_WORK, Attempt, Outcom
 MAX_GRAPHS = 64
 MAX_REMEMBERED = 20_000
 MAX_BOUNDARY_INPUTS = 8
-GRAPH_TERM_WORK = 3
-QUERY_WORK = 30
+GRAPH_TERM_WORK = 4
+QUERY_WORK = 120
 
 Assignment = dict[tuple[str, int], Any]
 """Values by each variable's kind and position, which mean the same in any trace."""

@@ -1,15 +1,14 @@
 """Answers one query with the cheapest method that can."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 from typing import Literal
 
-from edgewise.solver.graph import Constraint, Query
+from edgewise.solver.graph import Query
 from edgewise.solver.local_search import allowance, search
 from edgewise.solver.points import Exhausted, Point
-from edgewise.solver.sampling import sample
+from edgewise.solver.sampling import every_point, sample
 from edgewise.solver.smt.encoding import Encoding
 from edgewise.solver.smt.process import Z3Process
 from edgewise.solver.smt.script import Inexpressible
@@ -21,10 +20,13 @@ INTEGER_SEARCH_WORK = 600
 """Small, because z3 settles most integer queries in about a millisecond."""
 SEARCH_WORK = 6_000
 TIDYING_WORK = 4_000
+ENUMERATION_TERMS = 1_200
+"""Evaluating this many terms costs about as much as one call to z3."""
 SAMPLING_WORK = 25_000
 Z3_RESOURCES = 150_000
 """In z3's own count, a unit of which takes about a microsecond."""
 Z3_CALL_WORK = 1_500
+Z3_START_WORK = 70_000
 EFFORT_FACTOR = 5
 MAX_EFFORT = 4
 TEXT_SOLUTIONS = 3
@@ -48,6 +50,8 @@ class Attempt:
         cone = graph.cone(term for term, _ in query.constraints)
         start.budget.work += len(cone)
         symbolic = [term for term in cone if graph.supports[term]]
+        self.size = max(len(symbolic), 1)
+        self.has_guesses = any(graph.operators[t] in ("guess", "among_samples") for t in symbolic)
         sorts = {type(graph.values[term]) for term in symbolic}
         self.has_floats, self.has_text = float in sorts, str in sorts
         self.has_dates = any(graph.operators[term] == "ordinal" for term in symbolic)
@@ -66,11 +70,22 @@ class Attempt:
         outcome = Outcome("unknown", "timeout")
         with suppress(Exhausted):
             outcome = self._solve()
+        if outcome.status == "unknown" and self.start.budget.seconds <= 0:
+            outcome.tier = "timeout"
         if outcome.status != "sat":
             outcome.points = [point for point in self.near if point.meets([self.query.target])][-2:]
         return outcome
 
     def _solve(self) -> Outcome:
+        if (
+            points := every_point(self.start, self.query, ENUMERATION_TERMS // self.size)
+        ) is not None:
+            solution = next(
+                (point for point in points if point.meets(self.query.constraints)), None
+            )
+            if solution:
+                return Outcome("sat", "enumeration", [solution])
+            return Outcome("unknown" if self.has_guesses else "unsat", "enumeration")
         slow_in_z3 = self.has_floats or self.has_text or self.has_dates or self.needs_bits
         work = SEARCH_WORK if slow_in_z3 else INTEGER_SEARCH_WORK
         found = search(
@@ -91,7 +106,7 @@ class Attempt:
         outcome = Outcome("unknown", "local")
         for bits in theories:
             for start in starts:
-                outcome = self._ask_z3(start, self.query.constraints, bits)
+                outcome = self._ask_z3(start, bits)
                 if outcome.status in ("sat", "unsat"):
                     return outcome
         if work == INTEGER_SEARCH_WORK:
@@ -111,19 +126,26 @@ class Attempt:
         values = map(point.value, point.graph.cone(term for term, _ in self.query.constraints))
         return [len(value) for value in values if isinstance(value, str)]
 
-    def _ask_z3(self, start: Point, constraints: Sequence[Constraint], bits: bool) -> Outcome:
+    def _ask_z3(self, start: Point, bits: bool) -> Outcome:
         tier = "z3 bits" if bits else "z3 arithmetic"
+        limit, encoding = Z3_RESOURCES * self.scale, None
         try:
-            encoding = Encoding(start, constraints, bits)
-            request = encoding.request()
+            with allowance(start.budget, limit // 8):
+                encoding = Encoding(start, self.query.constraints, bits)
         except Inexpressible:
             return Outcome("unsupported", tier)
+        if encoding is None:
+            return Outcome("unknown", OUT_OF_RESOURCES)
         if encoding.script.contradictory:
             return Outcome("unsat" if encoding.script.exact else "unknown", tier)
-        limit = Z3_RESOURCES * self.scale
-        verdict = self.z3.ask({**request, "limit": limit, "seed": self.seed}, start.budget.seconds)
+        preparation = encoding.script.size * encoding.script.theory.expression_work
+        if preparation > limit // 2:
+            return Outcome("unknown", OUT_OF_RESOURCES)
+        preparation += Z3_START_WORK if self.z3.child is None else 0
+        request = {**encoding.request(), "limit": limit, "seed": self.seed}
+        verdict = self.z3.ask(request, start.budget.seconds)
         resources = limit if verdict.status == "timeout" else verdict.resources
-        start.budget.spend(Z3_CALL_WORK + resources)
+        start.budget.spend(Z3_CALL_WORK + preparation + resources)
         if verdict.status == "error":
             return Outcome("unsupported", tier)
         if verdict.status == "unsat":

@@ -53,6 +53,7 @@ def _numeral(value: int, suffix: str = "") -> str:
 
 class Arithmetic:
     logic = ""
+    expression_work = 12
 
     def __init__(self) -> None:
         self.sorts = {"b": "Bool", "i": "Int", "f": "Real"}

@@ -46,6 +46,7 @@ class Bits:
     def __init__(self, point: Point, cone: list[int]) -> None:
         needed = max(_magnitudes(point, cone).values(), default=0) + 2
         self.width = min(max(needed, CODE_POINT_BITS + 2), MAX_WIDTH)
+        self.expression_work = 3 * self.width
         self.wraps = needed > MAX_WIDTH
         self.sorts = {"b": "Bool", "i": f"(_ BitVec {self.width})", "f": "(_ FloatingPoint 11 53)"}
         has_floats = any(isinstance(point.value(term), float) for term in cone)

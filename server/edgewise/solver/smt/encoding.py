@@ -20,7 +20,8 @@ HUGE_BITS = 512
 MAX_ALPHABET_RANGES = 12
 MAX_EXPONENT = 8
 DIVISIONS = ("floordiv", "mod", "ratio", "fdiv", "ffloordiv", "fmod")
-ENCODING_WORK = 12
+TERM_WORK = 5
+EXPRESSION_WORK = 6
 
 
 class Encoding:
@@ -43,9 +44,9 @@ class Encoding:
             for argument in self.graph.arguments[term]
         }
         for term in cone:
-            self.encoded[term] = encoded = self._encode(term)
-            size = len(encoded) if isinstance(encoded, list) else 0
-            point.budget.spend(ENCODING_WORK * (1 + size))
+            before = self.script.size
+            self.encoded[term] = self._encode(term)
+            point.budget.spend(TERM_WORK + EXPRESSION_WORK * (self.script.size - before))
         for term, wanted in defined:
             condition = self.encoded[term]
             self.script.require(condition if wanted else self.script("not", condition))

@@ -22,6 +22,8 @@ def sort_of(value: Scalar) -> str:
 
 class Theory(Protocol):
     logic: str
+    expression_work: int
+    """What each expression costs z3 to parse and prepare, which it does not count."""
     sorts: dict[str, str]
 
     def literal(self, value: float) -> str: ...
@@ -55,6 +57,10 @@ class Script:
     def require(self, condition: Scalar) -> None:
         if condition is not True:
             self._requirements.append(self.show(condition))
+
+    @property
+    def size(self) -> int:
+        return len(self._bindings) + len(self._declarations)
 
     @property
     def contradictory(self) -> bool:

@@ -78,6 +78,15 @@ def _find_last(s: Script, now: Now, text: Text, part: Text) -> Scalar:
     return result
 
 
+def _run_end(s: Script, now: Now, text: Text, start: Scalar, _: Text) -> Scalar:
+    first, ends = now.operands[1:]
+    s.narrow(s("eq", start, first))
+    s.narrow(_within(s, text[first : now.result], ends))
+    if now.result < len(text):
+        s.narrow(s("not", _within(s, [text[now.result]], ends)))
+    return now.result
+
+
 def _count(s: Script, now: Now, text: Text, part: Text) -> Scalar:
     counted: list[Scalar] = []
     total: Scalar = 0
@@ -253,6 +262,7 @@ TEXT_ENCODERS: dict[str, Callable[..., Any]] = {
     "ends_with": lambda s, now, text, tail: equal(s, text[::-1][: len(tail)], tail[::-1]),
     "find": _find,
     "find_last": _find_last,
+    "run_end": _run_end,
     "count": _count,
     "replace": _replace,
     **{name: _recase(name) for name in ("lower", "upper", "lower_ascii", "upper_ascii")},

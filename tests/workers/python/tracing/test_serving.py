@@ -41,7 +41,7 @@ def constant(n):
         return n
 """
 TESTS = """
-import asyncio, uuid
+import asyncio, unittest
 import pytest
 from hypothesis import assume, given, strategies as st
 from subject import *
@@ -67,6 +67,21 @@ def test_models(number, text, items, identifier, mapped, filtered):
 def test_late_draws(data):
     low = data.draw(st.integers())
     assert data.draw(st.integers(low, low + 5)) != 900
+
+def positive(n):
+    if n < 0:
+        raise ValueError
+
+@given(st.integers())
+def test_other_assertions(n):
+    unittest.TestCase().assertEqual(n % 2, 0)
+    unittest.TestCase().assertTrue(n < 50)
+    if n == 20:
+        raise AssertionError
+    if n == 30:
+        pytest.fail("thirty")
+    with pytest.raises(ValueError):
+        positive(n - 100)
 
 @pytest.mark.asyncio
 @given(st.integers())
@@ -154,6 +169,12 @@ def test_each_argument_has_a_fit(runtime):
         "mapped": "unsupported",
         "filtered": "wider",
     }
+
+
+def test_other_ways_to_fail_count_as_assertions(runtime):
+    trace, run, _ = traced(runtime, "test_other_assertions", 2)
+    assert (trace.status, trace.probes) == ("passed", run.probes)
+    assert [decision.kind for decision in trace.decisions] == ["assertion"] * 5
 
 
 @pytest.mark.parametrize("name", ["test_late_draws", "test_async"])

@@ -31,6 +31,7 @@ USES = """
     bytes(v); int(v); float(v); str(v); bool(v); len(v); round(v); abs(v); divmod(v, v); sum([v])
     v[v]; v[None]; v[:]; range(9)[v]; v.nothing; v(); collections.Counter([v, v]); zlib.crc32(v)
     enum.Enum('E', {'A': 1, 'B': 'a'})(v).name; re.sub('a', str.upper, v); re.split('(a)', v)
+    __import__('urllib.parse').parse.urlsplit(v).port; __import__('fractions').Fraction(v)
     v.replace(microsecond=0); v.isoformat(); v.split(maxsplit=1); v.title(); tuple(v.isocalendar())
 """.replace("\n", ";")
 PROGRAMS = [

@@ -24,10 +24,12 @@ from edgewise.choices import encode_choice, encode_choices
 from edgewise.workers.python.adapter.fast_data import FastData, Limit
 from edgewise.workers.python.generation.generator import Generator
 from edgewise.workers.python.tracing import dates, decimals
-from edgewise.workers.python.tracing.calls import CONTAINERS, holds_shadow
+from edgewise.workers.python.tracing.calls import CONTAINERS, model_of, prepare
 from edgewise.workers.python.tracing.containers import MAX_TABLE, note_length
+from edgewise.workers.python.tracing.operations import KNOWN
 from edgewise.workers.python.tracing.recording import Recording, Term
-from edgewise.workers.python.tracing.shadows import attempt, is_live, plain, shadow, term
+from edgewise.workers.python.tracing.shadows import attempt, is_live, plain, real_type, shadow, term
+from edgewise.workers.python.tracing.standard_library import follow
 
 BASIC = {
     "IntegersStrategy",
@@ -80,8 +82,8 @@ class ShadowData(FastData):
         self.recording = recording
         self.fits: list[tuple[str, str]] = []
         """For each outermost draw, how well it is modelled, and a note."""
-        self._nested: list[range] = []
-        """The choices of each draw made directly by the strategy that is drawing now."""
+        self._nested: list[tuple[range, Any]] = []
+        """The choices and value of each draw made directly by the strategy now drawing."""
         self._shadowed: set[int] = set()
         self._growable: list[tuple[dict[str, Any], Any]] = []
         self._last_collection: Any = None
@@ -114,19 +116,26 @@ class ShadowData(FastData):
         finally:
             recording.generating = inside
             self._nested = siblings
-        siblings.append(range(start, len(self.values)))
+        siblings.append((range(start, len(self.values)), value))
         if not inside:
             self.fits.append(self._fit(start, list(recording.losses)[losses:]))
         return value
 
+    def _prepare(self, strategy: Any) -> Any:
+        prepared = super()._prepare(strategy)
+        # A class that is about to be built from shadows needs its hooks first.
+        follow(getattr(unwrap_strategies(strategy), "target", None))
+        return prepared
+
     def _fit(self, start: int, losses: list[tuple[str, str]]) -> tuple[str, str]:
         filtered, self._filtered = self._filtered, False
+        collection, self._last_collection = self._last_collection, None
         free = [p for p in range(start, len(self.values)) if self.limits[p][0] != "forced"]
         shadowed = [position for position in free if position in self._shadowed]
         if losses:
             note = f"{losses[0][0]} runs concretely"
             return "wider" if filtered and shadowed else "unsupported", note
-        if free and not shadowed and self._last_collection is None:
+        if free and not shadowed and collection is None:
             return "unsupported", "no value that it drew has a model"
         if len(shadowed) < len(free):
             return "narrower", SHAPE_NOTE
@@ -162,6 +171,8 @@ class ShadowData(FastData):
             self._pass_length_on(value, start)
         elif type(value) is Decimal and (scaled := self._shadow_decimal(value)) is not None:
             return scaled
+        elif (remade := self._remake(value, strategy)) is not None:
+            return remade
         elif self._swallowed(value, start):
             label = f"st.{given.function.__name__}" if isinstance(given, LazyStrategy) else name
             self.recording.lose(label)
@@ -169,9 +180,33 @@ class ShadowData(FastData):
 
     def _swallowed(self, value: Any, start: int) -> bool:
         package = type(value).__module__.partition(".")[0]
-        if package not in sys.stdlib_module_names or type(value) is bool or holds_shadow(value, 0):
+        if package not in sys.stdlib_module_names or type(value) is bool or is_live(value):
             return False
-        return not self._shadowed.isdisjoint(range(start, len(self.values)))
+        drawn = range(start, len(self.values))
+        if any(each is value for _, each in self._nested) or follow(type(value)):
+            return False
+        return not self._shadowed.isdisjoint(drawn) if package == "builtins" else bool(drawn)
+
+    def _remake(self, value: Any, strategy: Any) -> Any:
+        """Repeats, with its model, a built-in call that Hypothesis made without one."""
+        drawn = [each for _, each in self._nested]
+        name, keywords = type(strategy).__name__, {}
+        if name == "MappedStrategy":
+            function, arguments = strategy.pack, drawn[-1:]
+        elif name == "BuildsStrategy":
+            function, arguments = strategy.target, drawn[: len(strategy.args)]
+            keywords = dict(zip(strategy.kwargs, drawn[len(arguments) :], strict=True))
+        else:
+            return None
+        # Any other object could run the user's code a second time.
+        items = (
+            item for each in drawn for item in (each if type(each) in (list, tuple) else [each])
+        )
+        simple = all(real_type(item) in KNOWN for item in items)
+        if is_live(value) or not simple or model_of(function)[0] is None:
+            return None
+        remade = prepare(function, *arguments, **keywords)()
+        return remade if is_live(remade) and plain(remade) == value else None
 
     def _shadow_basic(self, value: Any, given: Any, position: int) -> Any:
         limit = self.limits[position]
@@ -253,7 +288,7 @@ class ShadowData(FastData):
 
     def _items(self, start: int) -> list[int]:
         """Each item starts with a true choice that the collection draws itself."""
-        nested = {position for span in self._nested for position in span}
+        nested = {position for span, _ in self._nested for position in span}
         own = (position for position in range(start, len(self.values)) if position not in nested)
         return [position for position in own if self.values[position] is True]
 

@@ -10,7 +10,7 @@ import math
 import sys
 from collections.abc import Callable
 from enum import EnumMeta
-from functools import partial
+from functools import cache, partial
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType, ModuleType
 from typing import Any
 
@@ -29,6 +29,7 @@ from edgewise.workers.python.tracing.shadows import (
     opaque,
     plain,
 )
+from edgewise.workers.python.tracing.standard_library import follow
 
 TRANSPARENT: set[Any] = {
     *(abs, all, any, bool, dict, enumerate, filter, format, frozenset, getattr, hasattr),
@@ -45,6 +46,7 @@ SERIALISERS = {"pickle", "marshal", "yaml"}
 """They dispatch on the exact type of values at any depth."""
 CONTAINERS = (list, tuple, dict, set, frozenset)
 MAX_SEARCHED = 32
+_CACHED = type(cache(len))
 
 
 def prepare(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
@@ -57,13 +59,17 @@ def prepare(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
     if recording is None:
         return partial(function, *arguments, **keywords)
     body = function.__func__ if kind is MethodType else function
+    if kind is _CACHED:
+        body = function.__wrapped__
     if type(body) is FunctionType and recording.places.relative(body.__code__.co_filename):
         return partial(function, *arguments, **keywords)
-    model, receiver = _model_of(function)
+    model, receiver = model_of(function)
     if model is not None:
         if model in EAGER or any_live(arguments) or any_live(keywords.values()):
             return partial(model, *receiver, *arguments, **keywords)
     elif holds_shadow((*arguments, *keywords.values()), 3) and not _keeps_shadows(body):
+        if follow(body):
+            return partial(function, *arguments, **keywords)
         return _foreign(recording, function, arguments, keywords)
     return partial(function, *arguments, **keywords)
 
@@ -74,7 +80,7 @@ def _identify(function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any
     return partial(function, *arguments, **keywords)
 
 
-def _model_of(function: Any) -> tuple[Callable[..., Any] | None, tuple[Any, ...]]:
+def model_of(function: Any) -> tuple[Callable[..., Any] | None, tuple[Any, ...]]:
     kind = type(function)
     if kind is MethodDescriptorType:
         return METHODS.get((function.__objclass__, function.__name__)), ()

@@ -133,9 +133,8 @@ define_operators(define_shadow_class(Decimal), Decimal)
 MODELS[Decimal] = (_binary, _check)
 model_function(Decimal, _new)
 model_method(Decimal, "quantize", _quantize)
-model_method(
-    Decimal, "to_integral_value", lambda r, v, rounding=None: _quantize(r, v, None, rounding)
-)
+for _name in ("to_integral", "to_integral_value"):
+    model_method(Decimal, _name, lambda r, v, rounding=None: _quantize(r, v, None, rounding))
 model_method(Decimal, "__round__", _round)
 model_method(Decimal, "__trunc__", as_integer)
 model_method(Decimal, "__floor__", _to_integer(decimal.ROUND_FLOOR))

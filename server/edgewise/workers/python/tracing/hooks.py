@@ -7,11 +7,13 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from edgewise.workers.python.tracing import (
+    assertions,
     calls,
     containers,
     conversions,  # noqa: F401 - importing a module of models registers them.
     dates,  # noqa: F401
     formatting,
+    hook_names,
     regexes,
 )
 from edgewise.workers.python.tracing.operations import KNOWN, REAL, operate
@@ -22,19 +24,7 @@ from edgewise.workers.python.tracing.shadows import BASES, plain
 if TYPE_CHECKING:
     from edgewise.workers.python.loader import Loader
 
-CALL = "__edgewise_call__"
-BINARY = "__edgewise_binary__"
-COMPARE = "__edgewise_compare__"
-OPERAND = "__edgewise_operand__"
-SUBSCRIPT = "__edgewise_subscript__"
-FORMAT = "__edgewise_format__"
-JOIN = "__edgewise_join__"
-MARK = "__edgewise_mark__"
-ASSERTED = "__edgewise_asserted__"
-ASSUMED = "__edgewise_assumed__"
-
 _SUBSCRIPTED = (list, tuple, dict, str, bytes)
-_MOST_BEHIND_ASSERTION = 4
 
 
 def binary(name: str, left: Any, right: Any) -> Any:
@@ -80,44 +70,22 @@ def subscript(container: Any) -> Any:
     return regexes.SubscriptedMatch(container) if type(container) is re.Match else container
 
 
-def mark() -> int:
-    return len(Recording.active.decisions) if Recording.active else 0
-
-
-def asserted(start: int, value: Any) -> bool:
-    """The last decisions made for an assertion that holds are those that could fail it."""
-    holds = bool(value)
-    if holds and (recording := Recording.active):
-        place = recording.places.here()
-        line = place.lines[:1] if place else ()
-        made = [d for d in recording.decisions[start:] if d.kind == "branch" and d.binding]
-        direct = [decision for decision in made if decision.lines[:1] == line]
-        for decision in direct + made[-_MOST_BEHIND_ASSERTION:]:
-            decision.before_assertion = True
-    return holds
-
-
-def assumed(start: int, value: Any) -> Any:
-    if Recording.active:
-        for decision in Recording.active.decisions[start:]:
-            if decision.kind == "branch":
-                decision.kind = "precondition"
-    return value
-
-
 def install(loader: Loader) -> None:
     Recording.places = Places(loader)
     vars(builtins).update(
         {
-            CALL: calls.prepare,
-            BINARY: binary,
-            COMPARE: compare,
-            OPERAND: Operand,
-            SUBSCRIPT: subscript,
-            FORMAT: formatting.formatted,
-            JOIN: formatting.joined,
-            MARK: mark,
-            ASSERTED: asserted,
-            ASSUMED: assumed,
+            hook_names.CALL: calls.prepare,
+            hook_names.BINARY: binary,
+            hook_names.COMPARE: compare,
+            hook_names.OPERAND: Operand,
+            hook_names.SUBSCRIPT: subscript,
+            hook_names.FORMAT: formatting.formatted,
+            hook_names.JOIN: formatting.joined,
+            hook_names.MARK: assertions.mark,
+            hook_names.ASSERTED: assertions.asserted,
+            hook_names.ASSUMED: assertions.assumed,
+            hook_names.CHECKED: assertions.checked,
+            hook_names.GUARDED: assertions.guarded,
+            hook_names.EXPECTED: assertions.expected,
         }
     )

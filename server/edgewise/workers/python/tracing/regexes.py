@@ -85,7 +85,14 @@ def _substitute(
 
 def _group(match: re.Match[Any], subject: Any, key: Any, value: Any) -> Any:
     start, stop = match.span(key)
-    return value if start < 0 else ropes.section(subject, start, stop)
+    if start >= 0:
+        return ropes.section(subject, start, stop)
+    found = ((text, match.re.search(text)) for text in _samples(match.re, "search")[0])
+    with_group = [text for text, other in found if other and other.start(key) >= 0]
+    if with_group and not ropes.is_inert(subject, "\x00"):
+        condition = term("among_samples", subject, term("set", *with_group))
+        decide(condition, False, f"group {key}", binding=False)
+    return value
 
 
 def _groups_model(name: str) -> Callable[..., Any]:

@@ -6,7 +6,7 @@ import ast
 from typing import Any, TypeVar
 
 from edgewise.workers.python import probes
-from edgewise.workers.python.tracing import hooks
+from edgewise.workers.python.tracing import hook_names as hooks
 
 _Node = TypeVar("_Node", bound=ast.AST)
 
@@ -28,6 +28,7 @@ _ORDERINGS: dict[type, str] = {
     ast.GtE: "ge",
 }
 _COMPARISONS = _ORDERINGS | {ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"}
+_EXPECTING = ("raises", "assertRaises", "assertRaisesRegex")
 _UNEVALUATED = ("annotation", "returns", "type_params", "pattern")
 _UNTOUCHED = ("TypeAlias", "TemplateStr")
 
@@ -67,7 +68,8 @@ class Rewriter(ast.NodeTransformer):
             if isinstance(value, ast.AST):
                 setattr(node, name, self.visit(value))
             elif isinstance(value, list):
-                value[:] = [self.visit(v) if isinstance(v, ast.AST) else v for v in value]
+                visited = (self.visit(v) if isinstance(v, ast.AST) else v for v in value)
+                value[:] = [v for each in visited for v in (each if type(each) is list else [each])]
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -81,7 +83,22 @@ class Rewriter(ast.NodeTransformer):
             return node
         prepared = _hook(hooks.CALL, node, node.func, *node.args)
         prepared.keywords = node.keywords
-        return _at(ast.Call(prepared, [], []), node)
+        call = _at(ast.Call(prepared, [], []), node)
+        if _callee(node).startswith("assert"):
+            return _hook(hooks.CHECKED, node, _hook(hooks.MARK, node), call)
+        return call
+
+    def visit_If(self, node: ast.If) -> ast.AST:
+        fails = _fails_the_check(node.body[-1])
+        self.generic_visit(node)
+        if fails:
+            node.test = _hook(hooks.GUARDED, node.test, _hook(hooks.MARK, node.test), node.test)
+        return node
+
+    def visit_With(self, node: ast.With) -> ast.AST | list[ast.AST]:
+        expects = any(_callee(item.context_expr) in _EXPECTING for item in node.items)
+        self.generic_visit(node)
+        return [node, _at(ast.Expr(_hook(hooks.EXPECTED, node)), node)] if expects else node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
@@ -136,4 +153,17 @@ class Rewriter(ast.NodeTransformer):
 
 def _may_be_match(call: ast.Call) -> bool:
     """A match's groups are the only shadows that a call without arguments needs help to give."""
-    return isinstance(call.func, ast.Attribute) and call.func.attr.startswith("group")
+    return _callee(call).startswith("group")
+
+
+def _callee(node: ast.expr | None) -> str:
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) | ast.Name(name):
+            return name
+    return ""
+
+
+def _fails_the_check(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Raise):
+        return _callee(statement.exc) == "AssertionError"
+    return isinstance(statement, ast.Expr) and _callee(statement.value) == "fail"

@@ -6,13 +6,17 @@ the numbers themselves again, which stay right when their digits grow and need n
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from edgewise.workers.python.tracing.recording import Term
 from edgewise.workers.python.tracing.shadows import is_live, operand, plain, run, shadow, term
 
 MAX_PARTS = 64
+MAX_RUNS = 16
+_RUN = re.compile("[0-9]+|[a-zA-Z]+")
 DIGITS = "0123456789-"
 NUMERAL_ALPHABETS = {"digits": DIGITS, "fixed": DIGITS + ".naif"}
 
@@ -46,6 +50,26 @@ def concatenation(result: Any, pieces: Iterable[Any]) -> Any:
     return shadow(result, whole)
 
 
+def _place(text: Any, place: int) -> Any:
+    """Counts whole runs of digits or of letters, so that it moves when one of them grows."""
+    value = plain(text)
+    runs = _RUN.finditer(value if isinstance(value, str) else value.decode("latin-1"))
+    anchor, reached = None, 0
+    for found in islice(runs, MAX_RUNS):
+        if found.end() > place:
+            break
+        start = _after(anchor, found.start() - reached)
+        ends = "09" if found[0].isdigit() else "azAZ"
+        anchor, reached = term("run_end", text, start, ends), found.end()
+    return _after(anchor, place - reached) if place else None
+
+
+def _after(anchor: Term | None, steps: int) -> Any:
+    if anchor is None:
+        return steps
+    return term("add", anchor, steps) if steps else anchor
+
+
 def section(text: Any, start: int, stop: int) -> Any:
     """What stands between two places now, following the parts if they change their lengths."""
     pieces, offset = [], 0
@@ -55,7 +79,9 @@ def section(text: Any, start: int, stop: int) -> Any:
         if low < high or (size == 0 and start <= offset <= stop):
             piece = plain(part)[low:high]
             if is_live(part):
-                piece = shadow(piece, cut(part, low or None, high if high < size else None))
+                piece = shadow(
+                    piece, cut(part, _place(part, low), _place(part, high) if high < size else None)
+                )
             pieces.append(piece)
         offset += size
     return concatenation(plain(text)[start:stop], pieces)
