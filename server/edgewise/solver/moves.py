@@ -22,6 +22,7 @@ SPELLINGS = ("digits", "fixed", "shortest")
 PERIODIC = ("mod", "ordinal", "digits", "and", "lookup")
 """Where these occur, trying a variable's neighbours often succeeds when bisection cannot."""
 SCAN = 32
+MAX_CYCLES = 6
 MAX_FACTOR = 2000
 MAX_DEPTH = 100
 STEP_WORK = 3
@@ -37,7 +38,13 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
     else:
         for pair in crossings(point, graph.supports[term], lambda p: p.value(term)):
             yield pair[1]
-    periodic = any(graph.operators[part] in PERIODIC for part in graph.cone([term]))
+    cone = graph.cone([term])
+    # Arithmetic in cycles tends to go wrong on the last or first step of one.
+    for remainder in [part for part in cone if graph.operators[part] == "mod"][:MAX_CYCLES]:
+        if period := point.operands(remainder)[1]:
+            for extreme in (period - 1, 0):
+                yield from islice(reach(point, remainder, extreme), 2)
+    periodic = any(graph.operators[part] in PERIODIC for part in cone)
     for index in graph.variables(graph.supports[term]):
         domain = graph.domains[index]
         guesses: Iterable[Any] = ()

@@ -18,6 +18,7 @@ Status = Literal["sat", "unsat", "unknown", "unsupported"]
 OUT_OF_RESOURCES = "z3 limit"
 INTEGER_SEARCH_WORK = 600
 """Small, because z3 settles most integer queries in about a millisecond."""
+EASY_DIVISIONS = 4
 SEARCH_WORK = 6_000
 TIDYING_WORK = 4_000
 ENUMERATION_TERMS = 1_200
@@ -55,6 +56,7 @@ class Attempt:
         sorts = {type(graph.values[term]) for term in symbolic}
         self.has_floats, self.has_text = float in sorts, str in sorts
         self.has_dates = any(graph.operators[term] == "ordinal" for term in symbolic)
+        self.divisions = sum(graph.operators[term] in ("mod", "floordiv") for term in symbolic)
         self.needs_bits = any(self._mixes_bits(term) for term in symbolic)
 
     def _mixes_bits(self, term: int) -> bool:
@@ -87,7 +89,7 @@ class Attempt:
                 return Outcome("sat", "enumeration", [solution])
             return Outcome("unknown" if self.has_guesses else "unsat", "enumeration")
         slow_in_z3 = self.has_floats or self.has_text or self.has_dates or self.needs_bits
-        work = SEARCH_WORK if slow_in_z3 else INTEGER_SEARCH_WORK
+        work = SEARCH_WORK if slow_in_z3 or self.divisions > EASY_DIVISIONS else INTEGER_SEARCH_WORK
         found = search(
             self.start, self.query, work * self.scale, TEXT_SOLUTIONS if self.has_text else 1
         )
