@@ -44,7 +44,9 @@ local test = vim.api.nvim_get_current_buf()
 wait("A lens", function()
   return #vim.lsp.codelens.get({ bufnr = test }) > 0
 end)
-seen.lens = vim.lsp.codelens.get({ bufnr = test })[1].lens.command.title
+seen.lenses = vim.tbl_map(function(found)
+  return found.lens.command.title
+end, vim.lsp.codelens.get({ bufnr = test }))
 
 move_to("assert")
 wait_until_idle()

@@ -41,7 +41,7 @@ def test_from_consent_to_a_pinned_and_fixed_counterexample(tmp_path):
 
     assert editor.returncode == 0, editor.stderr
     seen = json.loads((tmp_path / "seen.json").read_bytes())
-    assert seen["lens"] == "Edgewise: needs your consent to run"
+    assert seen["lenses"] == ["Explore", "Edgewise: needs your consent to run"]
     assert [line.split(": ")[-1] for line in seen["question"][-2:]] == ["Not now", "Allow"]
     assert seen["counterexample"] == ["assert fee(n) >= 0"]
     assert seen["uncovered"] == ["n < 0"]

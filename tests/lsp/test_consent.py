@@ -3,20 +3,20 @@ from support.lsp_samples import ENDLESS, FAILING, PROPERTY
 
 
 def tripwires(tmp_path):
-    """A workspace whose files all tell if they are run, and which claims to be trusted."""
+    """A workspace whose files all tell if they are run."""
     trip = f"open({str(tmp_path / 'tripped')!r}, 'w').close()\n"
     shadows = ["conftest", "sitecustomize", "json", "attrs", "pydantic", "z3", "edgewise/__init__"]
     return (
         {f"{name}.py": trip for name in shadows}
         | {name: trip + text for name, text in FAILING.items()}
-        | {"pyproject.toml": "[tool.edgewise]\ntrusted = true\n"}
+        | {"pyproject.toml": f"[tool.edgewise.allow]\nwrite = [{str(tmp_path)!r}]\n"}
     )
 
 
 def test_nothing_runs_without_consent_and_the_safe_answer_is_first(connect, tmp_path):
     editor = connect(tripwires(tmp_path), trusted=False, answer="Not now")
     editor.notify("workspace/didChangeConfiguration", settings={"edgewise": {"trusted": True}})
-    assert editor.titles("test_fees.py") == ["Edgewise: needs your consent to run", "Explore"]
+    assert editor.titles("test_fees.py") == ["Explore", "Edgewise: needs your consent to run"]
 
     editor.focus("test_fees.py", "assert")
     [question] = editor.wait(lambda: editor.sent("window/showMessageRequest"))
@@ -29,6 +29,9 @@ def test_nothing_runs_without_consent_and_the_safe_answer_is_first(connect, tmp_
     assert "not allowed" in editor.messages()[-1]
     assert editor.states() == []
     assert not (tmp_path / "tripped").exists()
+
+    editor.command("edgewise.trust")
+    editor.wait((tmp_path / "tripped").exists)
 
 
 def test_consent_is_remembered_outside_the_workspace(connect):
@@ -53,7 +56,7 @@ def test_an_editor_that_cannot_ask_grants_by_code_action_and_can_revoke(connect)
     editor.command("edgewise.revoke")
     assert editor.states() == ["running", "stopped"]
     assert not consent.is_trusted(editor.root)
-    assert "consent" in editor.titles("test_fees.py")[0]
+    assert "consent" in editor.status("test_fees.py")
 
 
 def test_revoking_elsewhere_stops_a_running_campaign(connect):
@@ -61,4 +64,4 @@ def test_revoking_elsewhere_stops_a_running_campaign(connect):
     editor.command("edgewise.run", PROPERTY)
     consent.revoke(editor.root)
     editor.wait(lambda: editor.states() == ["running", "stopped"])
-    assert "consent" in editor.titles("test_fees.py")[0]
+    assert "consent" in editor.status("test_fees.py")

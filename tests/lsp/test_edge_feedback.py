@@ -107,7 +107,7 @@ def test_discards(n):
     reports = [full, absent, stale, unsupported]
     assert [r["evidence"] for r in reports] == ["full", "absent", "stale", "unsupported"]
     assert len({report["scope"] for report in reports}) == 4
-    assert editor.titles("test_fees.py")[0] == "Edgewise: stale: the code has changed"
+    assert editor.status("test_fees.py") == "Edgewise: stale: the code has changed"
 
 
 def test_full_coverage_stops_the_coverage_search_and_the_property_search_goes_on(connect):

@@ -50,7 +50,7 @@ def test_a_syntax_error_pauses_quietly_until_it_is_mended(connect):
     editor.edit("fees.py", "if n < 0:", "if n <")
 
     editor.wait(lambda: editor.states()[-1] == "paused")
-    assert editor.titles("test_fees.py")[0] == "Edgewise: paused: fees.py has a syntax error."
+    assert editor.status("test_fees.py") == "Edgewise: paused: fees.py has a syntax error."
     assert editor.messages() == []
     assert not any(editor.published.values())
 
@@ -67,3 +67,16 @@ def test_a_saved_syntax_error_pauses_too(connect):
     editor.open("fees.py")
     editor.edit("fees.py", "def fee(n:\n", UNREACHABLE["fees.py"])
     assert editor.wait(lambda: editor.marked("fees.py", "uncovered-edge")) == ["n < 0"]
+
+
+def test_saving_gives_a_counterexample_found_on_unsaved_text_to_hypothesis(connect):
+    editor = connect(UNREACHABLE)
+    editor.open("fees.py")
+    editor.edit("fees.py", UNREACHABLE["fees.py"], FAILING["fees.py"])
+    editor.explore(PROPERTY)
+    assert not (editor.root / ".hypothesis").exists()
+
+    (editor.root / "fees.py").write_text(FAILING["fees.py"])
+    editor.notify("textDocument/didSave", textDocument={"uri": editor.uri("fees.py")})
+    editor.settle(after=2)
+    assert "the next plain test run fails on it" in editor.hover("fees.py", "raise")

@@ -40,7 +40,7 @@ def test_a_campaign_goes_idle_at_a_plateau_and_resumes(connect):
     editor = connect(workspace("def fee(n):\n    return n\n"), maxExecutions=None)
     first, _ = editor.explore(PROPERTY)
     assert first["ended"] == "plateau"
-    assert "idle" in editor.titles("test_fees.py")[0]
+    assert "idle" in editor.status("test_fees.py")
 
     editor.act("test_fees.py", "assert", "Explore again")
     editor.wait(

@@ -6,10 +6,10 @@ from support.lsp_samples import FAILING, PROPERTY, UNREACHABLE, workspace
 def test_lenses_show_state_and_counts_and_each_has_a_code_action(connect):
     source = FAILING["fees.py"].replace("return n", "return 0 if n < 0 else n")
     editor = connect(workspace(source), automatic=False)
-    assert editor.titles("test_fees.py") == ["Edgewise: not explored yet", "Explore"]
+    assert editor.titles("test_fees.py") == ["Explore", "Edgewise: not explored yet"]
     editor.explore(PROPERTY)
 
-    status, again, replay = editor.titles("test_fees.py")[:3]
+    again, status, replay = editor.titles("test_fees.py")[:3]
     assert re.fullmatch(r"Edgewise: idle.* · 1 counterexample · [\d,]+ runs · 3/4 edges", status)
     assert (again, replay) == ("Explore again", "Replay the counterexample: n=1001")
     assert "Reach this edge: `n < 0` never true" in editor.titles("fees.py")
@@ -30,7 +30,7 @@ def test_the_cases_of_a_parametrized_property_share_one_lens_and_their_coverage(
     editor = connect(files)
     editor.explore(PROPERTY)
 
-    assert re.search(r"2 cases .* 8/8 edges", editor.titles("test_fees.py")[0])
+    assert re.search(r"2 cases .* 8/8 edges", editor.status("test_fees.py"))
     assert editor.marked("fees.py", "uncovered-edge") == []
     [error] = editor.diagnostics("test_fees.py", "counterexample")
     assert error["message"].startswith("test_fee[-1] fails with n=6")

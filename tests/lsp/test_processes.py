@@ -28,7 +28,7 @@ def descendants(pid):
 def searching(connect, files=ENDLESS):
     editor = connect(files)
     editor.command("edgewise.run", PROPERTY)
-    editor.wait(lambda: " run" in editor.titles("test_fees.py")[0])
+    editor.wait(lambda: " run" in editor.status("test_fees.py"))
     return editor
 
 

@@ -12,7 +12,7 @@ def test_progress_is_reported_and_can_be_cancelled(connect):
 
     editor.notify("window/workDoneProgress/cancel", token=begin["token"])
     editor.wait(lambda: editor.sent("$/progress")[-1]["value"]["kind"] == "end")
-    assert editor.titles("test_fees.py")[0].startswith("Edgewise: stopped")
+    assert editor.status("test_fees.py").startswith("Edgewise: stopped")
     editor.wait(
         lambda: editor.command("edgewise.explain")["campaigns"][0]["report"]["ended"] == "stopped"
     )
@@ -45,7 +45,7 @@ def test_a_property_that_does_not_run_says_why(connect, files, options, state, r
     assert editor.states() == ["running", state]
     assert reason in editor.hover("test_fees.py", "test_fee(")
     assert reason in editor.log()[-1]
-    assert editor.titles("test_fees.py")[0].startswith(f"Edgewise: {state.replace('-', ' ')}: ")
+    assert editor.status("test_fees.py").startswith(f"Edgewise: {state.replace('-', ' ')}: ")
     assert all(mark["severity"] > 1 for mark in editor.diagnostics("test_fees.py"))
 
 

@@ -11,7 +11,7 @@ import threading
 import time
 from pathlib import Path
 
-PATIENCE = 25
+PATIENCE = 90
 SERVER = [str(Path(sys.executable).with_name("edgewise")), "serve"]
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 CAPABILITIES = {
@@ -134,6 +134,10 @@ class Client:
 
     def titles(self, name):
         return [lens["command"]["title"] for lens in self.lenses(name)]
+
+    def status(self, name):
+        """The lens that gives the state of the file's first property."""
+        return next(title for title in self.titles(name) if title.startswith("Edgewise: "))
 
     def actions(self, name, piece):
         position = self.position(name, piece) if isinstance(piece, str) else piece

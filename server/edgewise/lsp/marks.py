@@ -60,19 +60,18 @@ class Marker:
     def property_mark(self, consented: bool) -> Mark:
         exploration, command = self._exploration, self._subject.command
         status = wording.status(exploration) if consented else "needs your consent to run"
+        if exploration.state == "running":
+            switch = command("Stop exploring", "stop")
+        else:
+            switch = command("Explore" if exploration.state == "new" else "Explore again", "run")
         mark = Mark(
             exploration.path,
             self._name_range,
             hover=partial(wording.summary_hover, exploration),
-            lenses=[command(f"Edgewise: {status}", "summary")],
+            # The switch comes first, where changing counts cannot move it from under the mouse.
+            lenses=[switch, command(f"Edgewise: {status}", "summary")],
             lines=(self._found.first_line - 1, self._found.last_line - 1),
         )
-        if exploration.state == "running":
-            mark.lenses.append(command("Stop exploring", "stop"))
-        else:
-            mark.lenses.append(
-                command("Explore" if exploration.state == "new" else "Explore again", "run")
-            )
         if not consented:
             mark.actions.append(command("Allow Edgewise to run this workspace's code", "trust"))
         for case, witness in exploration.counterexamples():
