@@ -173,3 +173,10 @@ def test_whatever_list_prints_can_be_run(tmp_path):
     assert len(listed) == 4
     outcome = run_json(tmp_path, *listed, "--max-executions", 20)
     assert outcome.verdicts == dict.fromkeys(listed, "no-counterexample")
+
+
+def test_an_import_that_never_ends_does_not_outlast_the_budget(tmp_path):
+    write_project(tmp_path, {"test_it.py": "import time\ntime.sleep(3600)\n" + HOLDS})
+    outcome = run_json(tmp_path, "--budget", 1)
+    assert (outcome.status, outcome.verdicts) == (2, {"test_it.py": "inconclusive"})
+    assert "being imported" in outcome.json["campaigns"][0]["message"]

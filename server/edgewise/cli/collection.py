@@ -1,5 +1,6 @@
 """Asks the project's runner for the properties behind some selectors, and accounts for the rest."""
 
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from edgewise.settings import load_settings
 
 _EXCLUDED = "It is left out by `exclude` in [tool.edgewise]."
 _NOT_COLLECTED = "The test runner does not collect it as a property."
+_LEAST_PATIENCE = 5.0
+"""Seconds. Even on a tiny budget, an import error is worth waiting for."""
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,18 @@ class Collection:
     """Names that match nothing. A typing error must not pass because other selectors matched."""
 
 
-def collect(runtime: Runtime, selectors: Sequence[Selector]) -> Collection:
+def collect(runtime: Runtime, selectors: Sequence[Selector], budget: float) -> Collection:
     root = runtime.project.root
     excludes = load_settings(root).excludes
     # An excluded file is not even imported.
     wanted = [name for name in map(str, selectors) if not excludes(name)]
     show_status(f"collecting {', '.join(wanted)}")
-    collected = runtime.collect(wanted) if wanted else Collected()
+    try:
+        collected = _collect_in_time(runtime, wanted, budget) if wanted else Collected()
+    except TimeoutError:
+        message = "The budget ran out while it was being imported and collected."
+        late = [Report(property=name, verdict="inconclusive", message=message) for name in wanted]
+        return Collection(properties=[], left_out=late, unmatched=[])
     excluded = filter(excludes, [*map(str, selectors), *collected.properties])
     skipped = collected.skipped | dict.fromkeys(excluded, _EXCLUDED)
     mentioned = {*collected.properties, *skipped, *collected.errors}
@@ -49,6 +57,16 @@ def collect(runtime: Runtime, selectors: Sequence[Selector]) -> Collection:
         ],
         unmatched=[each for each in selectors if each.name and not _overlaps(str(each), mentioned)],
     )
+
+
+def _collect_in_time(runtime: Runtime, selectors: list[str], budget: float) -> Collected:
+    deadline = time.monotonic() + max(budget, _LEAST_PATIENCE)
+
+    def check_clock() -> None:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+
+    return runtime.collect(selectors, check_clock)
 
 
 def _in_source(root: Path, selectors: Sequence[Selector]) -> list[str]:

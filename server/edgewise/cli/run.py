@@ -64,10 +64,10 @@ class _Run:
         """Collects a file at a time, because the collecting worker serves its first campaign."""
         for root, selectors in projects.items():
             with self._reporting_errors(), self._launch(root) as runtime:
-                settings = load_settings(root)
+                budget = self._arguments.budget or load_settings(root).budget
                 for selector in selectors:
-                    for name in self._collect(runtime, [selector]):
-                        self._campaign(runtime, name, self._arguments.budget or settings.budget)
+                    for name in self._collect(runtime, [selector], budget):
+                        self._campaign(runtime, name, budget)
                     self._waiting_since = time.monotonic()
 
     def share_budget(self, projects: dict[Path, list[Selector]]) -> None:
@@ -78,7 +78,8 @@ class _Run:
             for root, selectors in projects.items():
                 with self._reporting_errors():
                     runtime = runtimes.enter_context(self._launch(root))
-                    jobs += [(runtime, name) for name in self._collect(runtime, selectors)]
+                    names = self._collect(runtime, selectors, deadline - time.monotonic())
+                    jobs += [(runtime, name) for name in names]
             for done, (runtime, name) in enumerate(jobs):
                 now = time.monotonic()
                 if now < deadline:
@@ -102,10 +103,10 @@ class _Run:
         show_status(f"starting {project.executable}")
         return launch(project)
 
-    def _collect(self, runtime: Runtime, selectors: list[Selector]) -> list[str]:
+    def _collect(self, runtime: Runtime, selectors: list[Selector], budget: float) -> list[str]:
         """The properties that no earlier selector named. What will not run is reported now."""
         root = runtime.project.root
-        collection = collect(runtime, selectors)
+        collection = collect(runtime, selectors, budget)
         for selector in collection.unmatched:
             where = os.path.relpath(root / selector.path)
             self._results.add_error(f"No property found: {where} has no {selector.name}.")
