@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from edgewise.inference.ledger import MAX_SUBJECTS, Ledger, Site
 from edgewise.inference.messages import Finding, Survey, SurveyRequest, Watch, Watched
 from edgewise.inference.records import Record
-from edgewise.runtimes.protocol import Batch, Input
+from edgewise.runtimes.protocol import Batch, Input, Run
 
 if TYPE_CHECKING:
     from edgewise.campaign.bench import Bench
@@ -19,7 +20,7 @@ _SAMPLES_IN_ROUND = 80
 _EAGER_ROUNDS = 3
 """After a survey every round samples rows. Later only some do, for the points still short."""
 _SAMPLING_PERIOD = 6
-_FIRST_REPLAYS = 24
+_MOST_REPLAYS, _SAMPLES_IN_REPLAY = 48, 16
 
 
 class Observer:
@@ -31,8 +32,13 @@ class Observer:
         self._surveyed = 0
         self._rounds = 0
         self._rounds_since_survey = 0
-        self._replays = _FIRST_REPLAYS
-        self._sampled_corpus = 0
+        self._pioneers: list[Run] = []
+        """The runs that first took some edge or broke some formula."""
+        self._probes: set[int] = set()
+        self._corpus_read = 0
+        self._replayed = 0
+        self._work_on: Counter[str] = Counter()
+        self._sampled_pioneers = 0
         self._unconfirmed: list[tuple[Record, Finding, bool]] = []
 
     @property
@@ -63,23 +69,24 @@ class Observer:
             ledger.add_survey(survey, blind=not bench.policy.observed)
         self._surveyed, self._rounds_since_survey = len(reached), 0
         if survey.subjects:
-            self._sampled_corpus = 0
+            self._sampled_pioneers = 0
         self._spend(survey.work)
         return f"{len(survey.subjects)} more functions chosen"
 
     def round(self) -> str:
-        """Watch fresh random inputs or, in turn, those that found new behaviour. Then infer."""
+        """Watch fresh random inputs or, in turn, the pioneers. Then infer."""
         bench, ledger = self._bench, self._ledger
-        ledger.corpus_size = len(bench.corpus)
-        behind = [r for r in ledger.active() if r.corpus_checked < ledger.corpus_size]
+        self._find_pioneers()
+        behind = [r for r in ledger.active() if r.pioneers_checked < ledger.pioneers]
         self._rounds += 1
         self._rounds_since_survey += 1
         with bench.phase("observation"):
-            if behind and self._rounds % 2 == 0:
-                kind, batch = "earlier", self._replay_corpus(behind)
+            if behind and self._work_on["earlier"] < self._work_on["random"]:
+                kind, batch = "earlier", self._replay_pioneers(behind)
             else:
                 kind, batch = "random", self._search_randomly()
             self.work += batch.work
+            self._work_on[kind] += batch.work
             fallen = self.settle(batch)
         with bench.phase("inference"):
             before = ledger.work
@@ -139,33 +146,43 @@ class Observer:
             record.fate = "refuted"
             record.witness = bench.refuted(run, record.id, about, self.refuting_watch(record))
 
+    def _find_pioneers(self) -> None:
+        corpus = self._bench.corpus
+        for run in islice(corpus.values(), self._corpus_read, None):
+            if run.input.example is None and (run.flagged or not run.probes <= self._probes):
+                self._pioneers.append(run)
+                self._probes |= run.probes
+        self._corpus_read = len(corpus)
+        self._ledger.pioneers = len(self._pioneers)
+
     def _search_randomly(self) -> Batch:
         eager = self._rounds_since_survey <= _EAGER_ROUNDS or not self._ledger.active()
         sampled = self._short_sites() if eager or self._rounds % _SAMPLING_PERIOD == 1 else []
         watch = self.watch(self._ledger.active(), sampled, _SAMPLES_IN_ROUND * bool(sampled))
         return self._bench.search("random", self._round_work, watch=watch)
 
-    def _replay_corpus(self, behind: list[Record]) -> Batch:
+    def _replay_pioneers(self, behind: list[Record]) -> Batch:
         """Each of these inputs did something new, so they are the likeliest to break a formula."""
-        start = min(record.corpus_checked for record in behind)
+        start = min(record.pioneers_checked for record in behind)
         functions = {record.subject.id for record in behind}
+        affordable = self._round_work * self._replayed // (self._work_on["earlier"] + 1)
+        count = max(8, min(_MOST_REPLAYS, affordable))
         inputs: list[Input] = []
         end = start
-        for run in islice(self._bench.corpus.values(), start, None):
-            if len(inputs) == self._replays:
+        for run in self._pioneers[start:]:
+            if len(inputs) == count:
                 break
             end += 1
-            if run.input.example is None and not functions.isdisjoint(run.probes):
+            if not functions.isdisjoint(run.probes):
                 inputs.append(run.input)
-        sampled = self._short_sites() if end > self._sampled_corpus else []
-        self._sampled_corpus = max(self._sampled_corpus, end)
-        due = [record for record in behind if record.corpus_checked < end]
-        watch = self.watch(due, sampled, len(inputs) * bool(sampled))
+        sampled = self._short_sites() if end > self._sampled_pioneers else []
+        self._sampled_pioneers = max(self._sampled_pioneers, end)
+        due = [record for record in behind if record.pioneers_checked < end]
+        watch = self.watch(due, sampled, _SAMPLES_IN_REPLAY * bool(sampled))
         batch = self._bench.replay(inputs, "replay", watch) if inputs else Batch()
         for record in due:
-            record.corpus_checked = end
-        if inputs:
-            self._replays = max(4, min(400, self._round_work * len(inputs) // max(batch.work, 1)))
+            record.pioneers_checked = end
+        self._replayed += len(inputs)
         return batch
 
     def _short_sites(self) -> list[Site]:

@@ -54,7 +54,7 @@ class Ledger:
         self.sites: dict[str, Site] = {}
         self.records: dict[str, Record] = {}
         self.revision = 0
-        self.corpus_size = 0
+        self.pioneers = 0
         self._dialect: dict[str, str] = {}
         self._traits: list[str] = []
         self._notes: dict[str, None] = {}
@@ -125,13 +125,10 @@ class Ledger:
         established = (record for record in self.records.values() if record.is_established)
         for record in sorted(established, key=lambda each: (-each.rank, each.id)):
             line, function = (record.point.span.path, record.point.span.line), record.subject.id
-            # One assertion after another mostly sees the same values.
-            claim = (function, record.text) if record.point.kind == "assertion" else record
-            if (
-                taken[line] < MAX_ON_LINE
-                and taken[function] < MAX_FOR_FUNCTION
-                and not taken[claim]
-            ):
+            # An invariant is true at every entry and before every assertion. Once is enough.
+            claim = (record.point.span.path, record.text)
+            repeated = record.point.kind != "exit" and taken[claim]
+            if taken[line] < MAX_ON_LINE and taken[function] < MAX_FOR_FUNCTION and not repeated:
                 taken.update((line, function, claim))
                 shown.append(record)
         return shown
@@ -240,7 +237,7 @@ class Ledger:
                 if check.id not in self.records:
                     self.revision += 1
                     record = Record(
-                        site.subject, site.point, candidate, check, self.revision, self.corpus_size
+                        site.subject, site.point, candidate, check, self.revision, self.pioneers
                     )
                     self.records[check.id] = record
                     site.records.append(record)

@@ -23,9 +23,9 @@ class Record:
     candidate: Candidate
     check: Check
     revision: int
-    corpus_at_birth: int
-    corpus_checked: int = 0
-    """How many of the inputs that found new behaviour it has been tried on."""
+    pioneers_at_birth: int
+    pioneers_checked: int = 0
+    """How many of the inputs that first took some edge it has been tried on."""
     support: dict[Origin, dict[str, None]] = field(default_factory=dict)
     """The IDs of distinct inputs on which it held, after it was proposed."""
     seeds: list[Input] = field(default_factory=list)
@@ -60,7 +60,7 @@ class Record:
 
     @property
     def is_established(self) -> bool:
-        vetted = self.corpus_checked >= self.corpus_at_birth
+        vetted = self.pioneers_checked >= self.pioneers_at_birth
         return self.is_active and vetted and self.random_support >= MIN_RANDOM_SUPPORT
 
     @property

@@ -15,7 +15,7 @@ MAX_FOR_POINT = 3
 MIN_SCORE = 3.8
 _MAX_QUERIED = 10
 _POINT_WEIGHTS = {"exit": 1.0, "assertion": 0.9, "entry": 0.7}
-_GUARD_WEIGHT, _PATH_WEIGHT, _LOCAL_WEIGHT = 0.7, 0.95, 0.65
+_GUARD_WEIGHT, _PATH_WEIGHT, _LOCAL_WEIGHT = 0.7, 0.95, 0.53
 _CELL_WORK = 1.5
 _IMPLIED: dict[Source, str] = {
     "check": "restates the check",
@@ -85,6 +85,8 @@ class Selector:
                 candidate.dropped = "outranked by what a caller can see"
             elif any(other.formula == candidate.formula for other in kept):
                 candidate.dropped = "already stated under another guard"
+            elif any(_fix_the_same_term(other, candidate) for other in kept):
+                candidate.dropped = "its term is already fixed"
             else:
                 queried += 1
                 candidate.dropped = self._old_news(candidate, kept, evidence, names)
@@ -102,7 +104,7 @@ class Selector:
             part = Scene(point, table.where(guard), names) if guard else scene
             self._work += 60 + int(_CELL_WORK * len(part.table) * len(point.variables))
             for fit in fits(part, evidence.subject.constants, traits):
-                score = _score(fit, guard, evidence, part)
+                score = _score(fit, guard, evidence)
                 dropped = _misfit(fit, guard, evidence, scene)
                 yield Candidate(fit.formula, guard, fit.family, score, len(part.table), dropped)
 
@@ -137,7 +139,7 @@ def blind_candidates(point: Point) -> list[Candidate]:
     return [Candidate(formula, None, "blind", MIN_SCORE, 0) for formula in formulas]
 
 
-def _score(fit: Fit, guard: Tree | None, evidence: Evidence, scene: Scene) -> float:
+def _score(fit: Fit, guard: Tree | None, evidence: Evidence) -> float:
     point = evidence.point
     score = fit.interest * _POINT_WEIGHTS[point.kind]
     if guard:
@@ -146,10 +148,15 @@ def _score(fit: Fit, guard: Tree | None, evidence: Evidence, scene: Scene) -> fl
         score *= _PATH_WEIGHT
     if point.kind == "exit":
         used = set(variables(fit.formula))
-        score *= _LOCAL_WEIGHT ** sum(
-            column.role == "local" and column.variable.text in used for column in scene.columns
-        )
+        if any(each.role == "local" and each.text in used for each in point.variables):
+            # The length of a local mostly retells how the result was put together.
+            score *= _LOCAL_WEIGHT ** (2 if fit.family == "length" else 1)
     return round(score, 3)
+
+
+def _fix_the_same_term(first: Candidate, second: Candidate) -> bool:
+    same_left = first.formula[:2] == second.formula[:2] and first.guard == second.guard
+    return same_left and first.formula[0] == "eq"
 
 
 def _is_internal(formula: Tree, point: Point) -> bool:

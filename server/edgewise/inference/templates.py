@@ -17,6 +17,7 @@ MIN_VARIETY = 4
 """Distinct values that a fact must span, or it may be an artefact of a few."""
 MAX_FACTOR, MAX_OFFSET, MAX_SLACK = 1000, 10**6, 4
 _MODULI = (8, 4, 2)
+_LARGEST_UNREACHED = 1000
 _NATURAL_LIMITS = (0, 1, 9, 127, 255, 2**16 - 1, 2**32 - 1)
 
 
@@ -34,9 +35,6 @@ def fits(scene: Scene, constants: Sequence[int], traits: Sequence[str]) -> Itera
             yield from _kinds(column, scene)
             yield from _traits(column, scene, traits)
             yield from _copies(column, scene)
-    for term in scene.terms:
-        if term.column.is_subject:
-            yield from _lengths(term) if term.is_length else _bounds(term, scene, constants)
     varied = [term for term in scene.terms if term.variety >= MIN_VARIETY]
     pairs = [
         (first, second) if first.column.is_subject else (second, first)
@@ -45,8 +43,11 @@ def fits(scene: Scene, constants: Sequence[int], traits: Sequence[str]) -> Itera
     ]
     exact = {pair: fit for pair in pairs for fit in _affine(*pair)}
     yield from exact.values()
-    # An order on a term that an input fixes is a fact about that input.
+    # A bound or an order on a term that an input fixes is a fact about that input.
     fixed = {subject for subject, other in exact if other.column.role == "input"}
+    for term in scene.terms:
+        if term.column.is_subject and not (term in fixed and term.column.role == "state"):
+            yield from _lengths(term) if term.is_length else _bounds(term, scene, constants)
     for subject, other in pairs:
         if (subject, other) not in exact and subject not in fixed:
             yield from _orders(subject, other)
@@ -137,9 +138,11 @@ def _limit(term: Term, extreme: float, limits: list[int], side: int) -> int | No
         return None
     limit = min(beyond, key=lambda limit: side * limit)
     if limit == extreme:
-        return limit if term.values.count(extreme) >= 2 else None
+        dense = term.is_whole and 3 * term.variety > 2 * (max(term.values) - min(term.values))
+        return limit if dense or term.values.count(extreme) >= 2 else None
     near = {value for value in term.values if side * value >= side * limit - abs(limit) / 4}
-    return limit if abs(limit) >= 16 and len(near) >= MIN_VARIETY else None
+    # Past a certain size, some limit is near any value.
+    return limit if 16 <= abs(limit) <= _LARGEST_UNREACHED and len(near) >= MIN_VARIETY else None
 
 
 def _affine(subject: Term, other: Term) -> Iterator[Fit]:

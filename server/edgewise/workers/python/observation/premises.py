@@ -172,8 +172,11 @@ class Reading:
         paths = {key: path for key, operand in given.items() if (path := path_of(operand))}
         after = {key: self.value(path_text(path), state) for key, path in paths.items()}
         result = self._fresh()
-        if isinstance(node.func, ast.Name) and node.func.id in _CONVERSIONS and 0 in before:
-            state.facts.append(("source", ("eq", ("len", result), ("len", before[0]))))
+        match node:
+            case ast.Call(ast.Name("int" | "str"), [_], []):
+                state.facts.append(("source", ("eq", result, before[0])))
+            case ast.Call(ast.Name(name), [_]) if name in _CONVERSIONS:
+                state.facts.append(("source", ("eq", ("len", result), ("len", before[0]))))
         self.calls.append(CallSite(node, before, after, result))
         return result
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 5
 MAX_LINES = 400
 _CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
-_PARSE_WORK, _ANALYSIS_WORK = 40, 150
+_PARSE_WORK, _ANALYSIS_WORK = 20, 70
 """For each line."""
 _FALLBACK_NOTE = (
     "Some calls could not be followed from the assertions; "
