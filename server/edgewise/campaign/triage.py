@@ -23,6 +23,8 @@ class Triage:
         self.unconfirmed: Run | None = None
         """A failure that there was no time to confirm."""
         self.suspected_hang: Run | None = None
+        self.maybe_blocked: list[Run] = []
+        """Failures that a side effect blocked in set-up may explain, as long as nothing passes."""
         self._bench = bench
         self._witnesses = bench.witnesses
         self._may_save = may_save
@@ -30,9 +32,14 @@ class Triage:
 
     def look_into_troubles(self) -> None:
         bench = self._bench
+        if bench.statuses["passed"]:
+            bench.troubles += self.maybe_blocked
+            self.maybe_blocked.clear()
         while bench.troubles and not (bench.options.exit_first and self.counterexamples):
             run = bench.troubles.pop(0)
-            if run.failure:
+            if run.failure and bench.opened.blocks and not bench.statuses["passed"]:
+                self.maybe_blocked.append(run)
+            elif run.failure:
                 self._failure(run, f"{run.status} {run.failure.key}")
             elif run.status == "skipped":
                 self.skip_reason = self.skip_reason or run.detail

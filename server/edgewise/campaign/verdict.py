@@ -23,6 +23,8 @@ def judge(bench: Bench, triage: Triage, refusal: Opened | None) -> tuple[Verdict
             "inconclusive",
             "An input failed, but the campaign ended before it could be confirmed.",
         )
+    if triage.maybe_blocked:
+        return "inconclusive", "Every input fails, perhaps because of what was blocked in set-up."
     if bench.executions:
         return "no-counterexample", ""
     statuses = bench.statuses

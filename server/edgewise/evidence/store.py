@@ -4,9 +4,9 @@ import contextlib
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, RootModel, ValidationError
 
 from edgewise.campaign.report import DecisionTrace, Report, Witness
 from edgewise.digests import digest
@@ -25,7 +25,8 @@ CREATE TABLE IF NOT EXISTS campaigns
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-_SEEDS = TypeAdapter(list[Input])
+_Seeds = RootModel[list[Input]]
+Record = TypeVar("Record", bound=BaseModel)
 
 
 class StoredWitness(BaseModel):
@@ -59,13 +60,13 @@ class Store:
                 else "No witness has the ID"
             )
             raise UserError(f"{problem} {prefix!r} in this project.")
-        return StoredWitness.model_validate_json(records[0])
+        return self._parse(StoredWitness, records[0])
 
     def counterexamples(self, property_id: str) -> list[Witness]:
         """Newest first."""
         query = "SELECT record FROM witnesses WHERE property = ? AND kind = ? ORDER BY rowid DESC"
         records = self._column(query, property_id, "counterexample")
-        return [StoredWitness.model_validate_json(record).witness for record in records]
+        return [self._parse(StoredWitness, record).witness for record in records]
 
     def properties(self) -> list[str]:
         """Oldest campaign first."""
@@ -73,15 +74,15 @@ class Store:
 
     def report(self, property_id: str) -> Report | None:
         found = self._column("SELECT report FROM campaigns WHERE property = ?", property_id)
-        return Report.model_validate_json(found[0]) if found else None
+        return self._parse(Report, found[0]) if found else None
 
     def decisions(self, property_id: str) -> DecisionTrace | None:
         found = self._column("SELECT decisions FROM campaigns WHERE property = ?", property_id)
-        return DecisionTrace.model_validate_json(found[0]) if found else None
+        return self._parse(DecisionTrace, found[0]) if found else None
 
     def seeds(self, property_id: str) -> list[Input]:
         found = self._column("SELECT seeds FROM campaigns WHERE property = ?", property_id)
-        return _SEEDS.validate_json(found[0]) if found else []
+        return self._parse(_Seeds, found[0]).root if found else []
 
     def save_witnesses(self, witnesses: Iterable[StoredWitness]) -> None:
         rows = (
@@ -99,12 +100,18 @@ class Store:
         with self._errors(), self._connection:
             self._connection.execute(
                 "INSERT OR REPLACE INTO campaigns VALUES (?, ?, ?, ?)",
-                (*row, _SEEDS.dump_json(seeds).decode()),
+                (*row, _Seeds(seeds).model_dump_json()),
             )
             if report.executions:
                 self._connection.execute(
                     "DELETE FROM witnesses WHERE property = ? AND kind = 'edge'", (report.property,)
                 )
+
+    def _parse(self, model: type[Record], text: str) -> Record:
+        try:
+            return model.model_validate_json(text)
+        except ValidationError as error:
+            raise UserError(f"Edgewise's results in {self.path} hold a damaged record.") from error
 
     def _column(self, query: str, *parameters: str) -> list[str]:
         with self._errors():

@@ -72,6 +72,7 @@ class Plugin:
         self._slate = slate
         self._go_quiet = go_quiet
         self._preloaded = len(sys.modules)
+        self._has_collected = False
         self._skipped: dict[str, str] = {}
         self._errors: dict[str, str] = {}
         self._opening: Message | None = None
@@ -126,6 +127,7 @@ class Plugin:
     def pytest_runtestloop(self, session: pytest.Session) -> None:
         properties = self._properties(session.items)
         self._go_quiet()
+        self._has_collected = True
         self._channel.send(
             {"properties": list(properties), "skipped": self._skipped, "errors": self._errors}
         )
@@ -137,8 +139,14 @@ class Plugin:
         # Fixtures are torn down by now; what remains of a session only writes reports.
         os._exit(0)
 
-    def pytest_internalerror(self, excrepr: object) -> None:
-        self._channel.send({"tool_error": f"pytest failed inside a plugin:\n{excrepr}"})
+    def pytest_internalerror(
+        self, excrepr: object, excinfo: pytest.ExceptionInfo[BaseException]
+    ) -> None:
+        is_ours = str(excinfo.traceback[-1].path).startswith(os.path.dirname(__file__))
+        if is_ours or self._has_collected:
+            self._channel.send({"tool_error": str(excrepr)})
+        else:
+            self.ended_early(f"E A pytest plugin raised {excinfo.exconly()}".partition("\n")[0])
         os._exit(0)
 
     def ended_early(self, output: str) -> None:

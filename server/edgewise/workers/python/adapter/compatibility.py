@@ -13,7 +13,7 @@ SUPPORTED = "Edgewise supports Hypothesis {}.{} to {}.{}".format(*OLDEST, *NEWES
 def find_problem(cache: str) -> str | None:
     """The end of a sentence about the interpreter, or None if all is well."""
     try:
-        import hypothesis
+        import hypothesis.configuration
     except Exception as error:
         return f"cannot import Hypothesis: {type(error).__name__}: {error}"
     found = f"has Hypothesis {hypothesis.__version__}"
@@ -24,6 +24,8 @@ def find_problem(cache: str) -> str | None:
 
         database.move_home(os.path.join(cache, "hypothesis"))
         _compare_with_real_draws()
+        # Or Hypothesis's pytest plugin warns of that check, which `-W error` makes fatal.
+        hypothesis.configuration.notice_initialization_restarted(warn=False)
     except Exception as error:
         return f"{found}, whose internals have changed ({error!r}); {SUPPORTED}"
     return None

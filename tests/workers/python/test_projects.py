@@ -1,0 +1,65 @@
+"""Projects whose pytest set-up is not the default one."""
+
+import pytest
+
+from support.projects import explore, write_project
+
+FAILING = """
+from hypothesis import given, strategies as st
+
+@given(st.integers())
+def test_it(n):
+    assert n < 10
+"""
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "filterwarnings = error\nasyncio_default_fixture_loop_scope = function",
+        "addopts = --strict-markers --strict-config -x --pdb",
+        "addopts = -p no:cacheprovider",
+        "addopts = --junitxml=report.xml\nlog_file = test.log\nlog_cli = true",
+        "addopts = --import-mode=importlib --doctest-modules",
+        "addopts = --hypothesis-verbosity=debug --hypothesis-show-statistics",
+    ],
+)
+def test_pytest_options_change_nothing_and_write_nothing(tmp_path, options):
+    files = {"test_it.py": FAILING, "pytest.ini": f"[pytest]\n{options}\n"}
+    report = explore(write_project(tmp_path, files), "test_it.py", exit_first=True)
+    assert (report.verdict, report.message, report.incidents) == ("counterexample", "", [])
+    assert report.witnesses[0].arguments == "n=10"
+    assert {path.name for path in tmp_path.iterdir()} == {*files, ".hypothesis"}
+
+
+def test_a_plugin_that_fails_is_named_in_one_line(tmp_path):
+    conftest = "def pytest_configure():\n    raise LookupError('no licence')\n"
+    project = write_project(tmp_path, {"test_it.py": FAILING, "conftest.py": conftest})
+    report = explore(project, "test_it.py::test_it")
+    assert report.message == (
+        "test_it.py cannot be loaded: A pytest plugin raised LookupError: no licence"
+    )
+
+
+BLOCKED_AT_IMPORT = """
+from hypothesis import given, strategies as st
+
+try:
+    with open("table.txt", "w") as table:
+        LIMIT = 10**100
+except OSError:
+    LIMIT = None
+
+@given(st.integers(0, 100))
+def test_it(n):
+    assert {check}
+"""
+
+
+@pytest.mark.parametrize(
+    ("check", "verdict"), [("n < LIMIT", "inconclusive"), ("n < 10", "counterexample")]
+)
+def test_a_failure_that_a_block_in_set_up_explains_is_no_counterexample(tmp_path, check, verdict):
+    project = write_project(tmp_path, {"test_it.py": BLOCKED_AT_IMPORT.format(check=check)})
+    report = explore(project, "test_it.py", max_executions=200)
+    assert (report.verdict, [each.kind for each in report.incidents]) == (verdict, ["blocked"])
