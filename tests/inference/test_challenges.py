@@ -145,3 +145,18 @@ def test_the_same_seed_gives_the_same_hypotheses(tmp_path):
     project = project_for(tmp_path, code, "f(s, n)", s="st.text()", n="st.integers(0, 40)")
     first, second = (run(project, fresh=True).hypotheses for _ in range(2))
     assert first == second != []
+
+
+def test_no_hypothesis_is_shown_beside_a_counterexample_that_breaks_it(tmp_path):
+    code = "def f(n): return (n << 1) + (31 * n + 777777) % 1000003 // 1000002"
+    project = project_for(tmp_path, code, "assert f(n) % 2 == 0", n=INTEGER)
+    with campaign_on(project, "test_it.py", max_executions=EXECUTIONS) as campaign:
+        campaign.bench.trace = unless_watched(campaign.bench.trace)
+        report = campaign.run(120)
+        assert report.verdict == "counterexample"
+        assert outcomes(campaign)["result == 2 * n"] <= {"refuted", "broken on trial"}
+
+
+def unless_watched(trace):
+    """Leaves the solver to the property search, so that no challenge finds the input itself."""
+    return lambda traced, watch=None: None if watch else trace(traced)

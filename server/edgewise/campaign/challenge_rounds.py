@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from edgewise.campaign.challenge_stocks import Stocks
 from edgewise.inference.ledger import MAX_SUBJECTS, Ledger, Site
 from edgewise.inference.messages import Finding, Survey, SurveyRequest, Watch, Watched
-from edgewise.inference.records import Record
-from edgewise.runtimes.protocol import Batch, Input, Run
+from edgewise.inference.records import Record, Stock
+from edgewise.runtimes.protocol import Batch
 
 if TYPE_CHECKING:
     from edgewise.campaign.bench import Bench
@@ -32,10 +32,7 @@ class Observer:
         self._surveyed = 0
         self._rounds = 0
         self._rounds_since_survey = 0
-        self._pioneers: list[Run] = []
-        """The runs that first took some edge or broke some formula."""
-        self._probes: set[int] = set()
-        self._corpus_read = 0
+        self._stocks = Stocks(bench)
         self._replayed = 0
         self._work_on: Counter[str] = Counter()
         self._sampled_pioneers = 0
@@ -74,28 +71,40 @@ class Observer:
         return f"{len(survey.subjects)} more functions chosen"
 
     def round(self) -> str:
-        """Watch fresh random inputs or, in turn, the pioneers. Then infer."""
+        """Watch fresh random inputs or, in turn, those that found something. Then infer."""
         bench, ledger = self._bench, self._ledger
-        self._find_pioneers()
-        behind = [r for r in ledger.active() if r.pioneers_checked < ledger.pioneers]
+        self._stocks.refresh()
+        ledger.pioneers = len(self._stocks.inputs["pioneer"])
         self._rounds += 1
         self._rounds_since_survey += 1
+        stock = self._stock_due()
         with bench.phase("observation"):
-            if behind and self._work_on["earlier"] < self._work_on["random"]:
-                kind, batch = "earlier", self._replay_pioneers(behind)
-            else:
-                kind, batch = "random", self._search_randomly()
+            batch = self._replay(stock) if stock else self._search_randomly()
             self.work += batch.work
-            self._work_on[kind] += batch.work
+            self._work_on["earlier" if stock else "random"] += batch.work
             fallen = self.settle(batch)
         with bench.phase("inference"):
             before = ledger.work
             fitted = ledger.infer(_MOST_ROUND_WORK)
             self._spend(ledger.work - before)
         return (
-            f"{sum(batch.statuses.values())} {kind} inputs watched, {len(fallen)} formulas broken, "
-            f"{fitted} points fitted, {len(ledger.active())} formulas standing"
+            f"{sum(batch.statuses.values())} {stock or 'random'} inputs watched, "
+            f"{len(fallen)} formulas broken, {fitted} points fitted, "
+            f"{len(ledger.active())} formulas standing"
         )
+
+    def untried_on_counterexamples(self) -> list[Record]:
+        self._stocks.refresh()
+        return self._behind("failing")
+
+    def watch_counterexamples(self) -> None:
+        """No hypothesis should be shown beside an input that breaks it."""
+        while self.untried_on_counterexamples():
+            with self._bench.phase("observation"):
+                batch = self._replay("failing")
+                self.work += batch.work
+                self.settle(batch)
+            self._bench.changed()
 
     def watch(
         self, records: Iterable[Record], sampled: Iterable[Site] = (), samples: int = 0
@@ -146,14 +155,16 @@ class Observer:
             record.fate = "refuted"
             record.witness = bench.refuted(run, record.id, about, self.refuting_watch(record))
 
-    def _find_pioneers(self) -> None:
-        corpus = self._bench.corpus
-        for run in islice(corpus.values(), self._corpus_read, None):
-            if run.input.example is None and (run.flagged or not run.probes <= self._probes):
-                self._pioneers.append(run)
-                self._probes |= run.probes
-        self._corpus_read = len(corpus)
-        self._ledger.pioneers = len(self._pioneers)
+    def _stock_due(self) -> Stock | None:
+        """Pioneers may cost as much as random inputs do, and the other novel ones half of that."""
+        earlier, random = self._work_on["earlier"], self._work_on["random"]
+        if earlier < random and self._behind("pioneer"):
+            return "pioneer"
+        return "novel" if 2 * earlier < random and self._behind("novel") else None
+
+    def _behind(self, stock: Stock) -> list[Record]:
+        size = len(self._stocks.inputs[stock])
+        return [record for record in self._ledger.active() if record.tried[stock] < size]
 
     def _search_randomly(self) -> Batch:
         eager = self._rounds_since_survey <= _EAGER_ROUNDS or not self._ledger.active()
@@ -161,27 +172,24 @@ class Observer:
         watch = self.watch(self._ledger.active(), sampled, _SAMPLES_IN_ROUND * bool(sampled))
         return self._bench.search("random", self._round_work, watch=watch)
 
-    def _replay_pioneers(self, behind: list[Record]) -> Batch:
+    def _replay(self, stock: Stock) -> Batch:
         """Each of these inputs did something new, so they are the likeliest to break a formula."""
-        start = min(record.pioneers_checked for record in behind)
-        functions = {record.subject.id for record in behind}
+        behind = self._behind(stock)
         affordable = self._round_work * self._replayed // (self._work_on["earlier"] + 1)
-        count = max(8, min(_MOST_REPLAYS, affordable))
-        inputs: list[Input] = []
-        end = start
-        for run in self._pioneers[start:]:
-            if len(inputs) == count:
-                break
-            end += 1
-            if not functions.isdisjoint(run.probes):
-                inputs.append(run.input)
-        sampled = self._short_sites() if end > self._sampled_pioneers else []
-        self._sampled_pioneers = max(self._sampled_pioneers, end)
-        due = [record for record in behind if record.pioneers_checked < end]
+        inputs, end = self._stocks.take(
+            stock,
+            start=min(record.tried[stock] for record in behind),
+            count=max(8, min(_MOST_REPLAYS, affordable)),
+            functions={record.subject.id for record in behind},
+        )
+        sampled = []
+        if stock == "pioneer" and end > self._sampled_pioneers:
+            sampled, self._sampled_pioneers = self._short_sites(), end
+        due = [record for record in behind if record.tried[stock] < end]
         watch = self.watch(due, sampled, _SAMPLES_IN_REPLAY * bool(sampled))
-        batch = self._bench.replay(inputs, "replay", watch) if inputs else Batch()
+        batch = self._bench.replay(inputs, "replay", watch)
         for record in due:
-            record.pioneers_checked = end
+            record.tried[stock] = end
         self._replayed += len(inputs)
         return batch
 

@@ -62,19 +62,26 @@ class ChallengeQueue:
             self._observation.fruitless = 0
         wanted = observer.needs_survey or (bench.policy.observed and bool(self._ledger.sites))
         affordable = observer.work <= OBSERVATION_SHARE * bench.work + _HEAD_START
-        return [self._observation, *self._open] if wanted and affordable else self._open
+        due = (wanted and affordable) or observer.untried_on_counterexamples()
+        return [self._observation, *self._open] if due else self._open
 
     def advance(self, target: Target) -> Advance:
         try:
-            if target is not self._observation:
-                return self._challenge(*self._challenges[target.key])
-            return self._observe()
+            is_challenge = target is not self._observation
+            advance = (
+                self._challenge(*self._challenges[target.key]) if is_challenge else self._observe()
+            )
+            self._observer.watch_counterexamples()
+            return advance
         finally:
             self._refresh()
 
     def hypotheses(self) -> list[Hypothesis]:
+        # A campaign may end before they are tried on its last counterexample.
+        doubtful = self._observer.untried_on_counterexamples()
+        shown = [record for record in self._shown if record not in doubtful]
         refuted = [record for record in self._ledger.records.values() if record.witness]
-        return [record.as_hypothesis() for record in (*self._shown, *refuted)]
+        return [record.as_hypothesis() for record in (*shown, *refuted)]
 
     def candidates(self) -> dict[str, list[dict[str, object]]]:
         return self._ledger.candidates()

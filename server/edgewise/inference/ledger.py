@@ -221,8 +221,7 @@ class Ledger:
             evidence.all_exits = Table(list(whole.rows.values()))
         elif returns:
             evidence.has_paths = True
-            alone = (other.point for other in returns if other.rows.keys() == site.rows.keys())
-            evidence.only_return = next(alone, None)
+            evidence.returns_seen = [other.point for other in returns if other.rows]
         fallen = {(r.candidate.formula, r.candidate.guard) for r in site.records if r.fate}
         if len(fallen) < _MAX_FALLEN:
             self._adopt(site, self._selector.select(evidence, self._traits, fallen))

@@ -1,12 +1,17 @@
 """One hypothesis, with its evidence and its history."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Literal
 
 from edgewise.campaign.report import Hypothesis
 from edgewise.inference.messages import Check, Point, Subject
 from edgewise.inference.selection import Candidate
 from edgewise.runtimes.protocol import Input, Origin
+
+Stock = Literal["failing", "pioneer", "novel"]
+"""Counterexamples; the first input of each edge; the others that did something new."""
 
 MIN_RANDOM_SUPPORT = 60
 """With this many random inputs, a formula that fails on one in twenty would have shown it."""
@@ -24,8 +29,8 @@ class Record:
     check: Check
     revision: int
     pioneers_at_birth: int
-    pioneers_checked: int = 0
-    """How many of the inputs that first took some edge it has been tried on."""
+    tried: Counter[Stock] = field(default_factory=Counter)
+    """How far into each stock of earlier inputs it has been checked."""
     support: dict[Origin, dict[str, None]] = field(default_factory=dict)
     """The IDs of distinct inputs on which it held, after it was proposed."""
     seeds: list[Input] = field(default_factory=list)
@@ -60,7 +65,7 @@ class Record:
 
     @property
     def is_established(self) -> bool:
-        vetted = self.pioneers_checked >= self.pioneers_at_birth
+        vetted = self.tried["pioneer"] >= self.pioneers_at_birth
         return self.is_active and vetted and self.random_support >= MIN_RANDOM_SUPPORT
 
     @property

@@ -1,7 +1,7 @@
 """From the formulas that fit a point's rows to the few that are news."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from edgewise.inference.formulas import Tree, num, var, variables
 from edgewise.inference.guards import MIN_ROWS, guards
@@ -46,8 +46,8 @@ class Evidence:
     table: Table
     all_exits: Table | None = None
     """For one of several returns: the rows of all of them."""
-    only_return: Point | None = None
-    """For all exits: the one return that every row came from, if there is one."""
+    returns_seen: list[Point] = field(default_factory=list)
+    """For all exits: the returns that the rows came from."""
     has_paths: bool = False
     """It stands for several returns, which have points of their own."""
 
@@ -112,7 +112,11 @@ class Selector:
         self, candidate: Candidate, kept: list[Candidate], evidence: Evidence, names: dict[str, str]
     ) -> str | None:
         point = evidence.point
-        known = point.premises + (evidence.only_return.premises if evidence.only_return else [])
+        known = list(point.premises)
+        # A fact of several returns takes reading them all, unless it is how a local was assigned.
+        returns = evidence.returns_seen
+        if len(returns) == 1 or (returns and _is_internal(candidate.formula, point)):
+            known += returns[0].premises
         known += [Premise("source", ("eq", var(old), var(now))) for old, now in names.items()]
         if candidate.guard:
             known.append(Premise("source", candidate.guard))

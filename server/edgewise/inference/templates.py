@@ -17,7 +17,6 @@ MIN_VARIETY = 4
 """Distinct values that a fact must span, or it may be an artefact of a few."""
 MAX_FACTOR, MAX_OFFSET, MAX_SLACK = 1000, 10**6, 4
 _MODULI = (8, 4, 2)
-_LARGEST_UNREACHED = 1000
 _NATURAL_LIMITS = (0, 1, 9, 127, 255, 2**16 - 1, 2**32 - 1)
 
 
@@ -113,9 +112,9 @@ def _bounds(term: Term, scene: Scene, constants: Sequence[int]) -> Iterator[Fit]
     if term.variety < 3 or any(value != value for value in values):
         return
     least, most = min(values), max(values)
-    low = _limit(term, least, [-1, 0, 1, *constants], -1)
+    low = _limit(term, least, [-1, 0, 1, *constants])
     ceilings = [*_NATURAL_LIMITS, *constants, *(c - 1 for c in constants if term.is_whole)]
-    high = _limit(term, most, ceilings, 1)
+    high = _limit(term, most, ceilings)
     if high is not None and low is None and least >= 0:
         low = 0
     if low is not None and high is not None:
@@ -131,18 +130,11 @@ def _bounds(term: Term, scene: Scene, constants: Sequence[int]) -> Iterator[Fit]
             yield Fit(("ge", term.tree, num(low or 0)), "scalar", 4.1)
 
 
-def _limit(term: Term, extreme: float, limits: list[int], side: int) -> int | None:
-    """The nearest limit beyond the extreme value, if the values press against it."""
-    beyond = [limit for limit in limits if side * limit >= side * extreme]
-    if not beyond:
-        return None
-    limit = min(beyond, key=lambda limit: side * limit)
-    if limit == extreme:
-        dense = term.is_whole and 3 * term.variety > 2 * (max(term.values) - min(term.values))
-        return limit if dense or term.values.count(extreme) >= 2 else None
-    near = {value for value in term.values if side * value >= side * limit - abs(limit) / 4}
-    # Past a certain size, some limit is near any value.
-    return limit if 16 <= abs(limit) <= _LARGEST_UNREACHED and len(near) >= MIN_VARIETY else None
+def _limit(term: Term, extreme: float, limits: list[int]) -> int | None:
+    """The extreme value, if it is one of the limits and the values press against it."""
+    dense = term.is_whole and 3 * term.variety > 2 * (max(term.values) - min(term.values))
+    pressed = dense or term.values.count(extreme) >= 2
+    return int(extreme) if extreme in limits and pressed else None
 
 
 def _affine(subject: Term, other: Term) -> Iterator[Fit]:

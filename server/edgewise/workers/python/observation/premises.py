@@ -16,6 +16,7 @@ from typing import Any
 from edgewise.workers.python.observation.spelling import TRAITS
 from edgewise.workers.python.observation.syntax import (
     Function,
+    base_name,
     callee_name,
     path_of,
     path_text,
@@ -66,6 +67,8 @@ class Reading:
 
     def __init__(self, function: Function, prefix: str = "") -> None:
         self._prefix = prefix
+        self._parameters = function.parameters
+        self._commands = {node.value for node in function.nodes if isinstance(node, ast.Expr)}
         self._serials = itertools.count(1)
         self.before: dict[ast.stmt, State] = {}
         """At each assertion and return."""
@@ -285,8 +288,14 @@ class Reading:
 
     def _forget_touched(self, call: ast.Call, state: State) -> None:
         if callee_name(call) not in _READERS | _CONVERSIONS:
-            receiver = [call.func.value] if isinstance(call.func, ast.Attribute) else []
-            for path in filter(None, map(path_of, [*receiver, *call.args])):
+            touched = [call.func.value] if isinstance(call.func, ast.Attribute) else []
+            # A call that is made for its result seldom changes a local that it is given.
+            touched += [
+                argument
+                for argument in call.args
+                if call in self._commands or base_name(argument) in self._parameters
+            ]
+            for path in filter(None, map(path_of, touched)):
                 if state.values.get(path_text(path), ("var",))[0] == "var":
                     self._drop(path_text(path), state)
 
