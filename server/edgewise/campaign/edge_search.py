@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from edgewise.campaign.bench import Bench
-from edgewise.campaign.paths import Fork, Paths
+from edgewise.campaign.paths import ADVANCE_WORK, Fork, Paths
 from edgewise.campaign.targets import Advance, Target
 from edgewise.evidence.coverage import name_of
 from edgewise.evidence.dependence import edges_behind
@@ -107,10 +107,11 @@ class EdgeQueue:
         return advance
 
     def _seeds(self, edge: EdgeSite) -> list[Run]:
-        """Inputs that reach the edge's decision, newest first."""
+        """Inputs that reach the edge's decision: the small ones first, and of those the newest."""
         approaches = self._bench.coverage.approaches(edge)
         runs = reversed(self._bench.corpus.values())
-        return [run for run in runs if not run.probes.isdisjoint(approaches)]
+        reaching = (run for run in runs if not run.probes.isdisjoint(approaches))
+        return sorted(reaching, key=lambda run: (run.input.size // 64).bit_length())
 
     def _solve(self, edge: EdgeSite, seeds: list[Run], advance: Advance) -> bool:
         """Whether there was anything to ask the solver."""
@@ -120,9 +121,10 @@ class EdgeQueue:
             untraced = next((run for run in seeds if run.input.id not in paths.traced), None)
             if untraced and (self._forks(edge) or attempts.traces <= 2):
                 paths.follow(untraced)
+        enough = self._bench.work + ADVANCE_WORK
         for _ in range(QUERIES_PER_ADVANCE):
             waiting = [fork for fork in self._forks(edge) if fork.waiting]
-            if not waiting or self._bench.coverage.is_covered(edge.id):
+            if not waiting or self._bench.coverage.is_covered(edge.id) or self._bench.work > enough:
                 break
             fork = min(waiting, key=lambda each: each.tries.total())
             before = fork.answers.copy()

@@ -12,7 +12,11 @@ from edgewise.runtimes.traces import Decision, Trace
 MOST_BRANCHES = 24
 """Kept for one fork."""
 DEEPEST_REPEAT = 40
-MOST_RETRIES = 2
+MOST_RETRIES = 6
+"""For one fork."""
+MOST_EFFORT = 2
+ADVANCE_WORK = 20_000
+"""An advance starts nothing new once it has cost this much."""
 FOLLOWED_CANDIDATES = 2
 
 
@@ -41,6 +45,9 @@ class Fork:
     tries: Counter[int] = field(default_factory=Counter)
     """By repeat."""
     bounded: int = 0
+    retries: int = 0
+    exhaustions: int = 0
+    """Queries on which the solver ran out of resources."""
     answers: Counter[str] = field(default_factory=Counter)
     bears_on_assertion: bool = False
     blocks_admission: bool = False
@@ -52,6 +59,7 @@ class Paths:
         self.by_edge: dict[int, list[Fork]] = {}
         self.concrete: dict[int, str | None] = {}
         self.traced: set[str] = set()
+        self.traced_probes: set[int] = set()
         self.losses: Counter[str] = Counter()
         self.models: dict[str, ArgumentModel] = {}
         self.divergences = 0
@@ -65,6 +73,7 @@ class Paths:
         bench = self._bench
         if run:
             self.traced.add(run.input.id)
+            self.traced_probes |= run.probes
         trace = bench.trace(run.input if run else Input())
         if trace is None:
             return "it could not be traced"
@@ -127,7 +136,12 @@ class Paths:
     def _rank(self, fork: Fork, branch: Branch) -> tuple[int, ...]:
         urgent = branch.urgent and self._bench.policy.feedback
         rarity = self.rarity(branch.rare_probes).bit_length()
-        return branch.effort, not urgent, fork.tries[branch.repeat].bit_length() + rarity // 2
+        size = (len(branch.trace.terms) // 32).bit_length()
+        return (
+            branch.effort,
+            not urgent,
+            fork.tries[branch.repeat].bit_length() + rarity // 2 + size,
+        )
 
     def extend(self, fork: Fork, advance: Advance, with_boundaries: bool = False) -> Batch | None:
         """Solve the fork's most promising branch and replay the answers. None if none was left."""
@@ -135,6 +149,7 @@ class Paths:
         while fork.waiting:
             branch = min(fork.waiting, key=lambda each: self._rank(fork, each))
             fork.waiting = [each for each in fork.waiting if each is not branch]
+            branch.effort = max(branch.effort, min(fork.exhaustions // 3, MOST_EFFORT))
             with bench.phase("solving"):
                 query = f"{bench.solver.key(branch.trace, branch.index)}/{branch.effort}"
             if query not in self._asked:
@@ -146,33 +161,31 @@ class Paths:
         self._asked.add(query)
         advance.queries.append(query)
         fork.tries[branch.repeat] += 1
+        work = bench.work
         answer = bench.flip(branch.trace, branch.index, branch.effort)
         fork.answers[answer.status] += 1
-        # An undecided query is retried with more effort, after every untried one and within limits.
-        if (
-            answer.status == "unknown"
-            and branch.effort < MOST_RETRIES
-            and fork.answers["unknown"] <= 4
-        ):
-            branch.effort += 1
-            fork.waiting.append(branch)
+        if answer.status == "unknown":
+            self._retry_later(fork, branch, answer.exhausted)
         candidates = list(answer.candidates)
-        if (
-            with_boundaries
-            and answer.status != "unsupported"
-            and fork.bounded <= fork.tries.total() // 2
-        ):
+        was_cheap = bench.work - work < ADVANCE_WORK and answer.status != "unsupported"
+        if with_boundaries and was_cheap and fork.bounded <= fork.tries.total() // 2:
             fork.bounded += 1
             candidates += bench.boundaries(branch.trace, branch.index).candidates
         batch = self._replay(candidates)
-        advance.result = (
-            f"{answer.status} by {answer.tier or 'the solver'}, {len(batch.runs)} replayed"
-        )
+        advance.result = f"{answer.status} by {answer.tier}, {len(batch.runs)} replayed"
         followed = [run for run in batch.runs if run.status in ("passed", "discarded")]
         for run in sorted(followed, key=lambda each: not each.novel)[:FOLLOWED_CANDIDATES]:
             if run.input.id not in self.traced and (run.novel or run is followed[0]):
                 self.follow(run)
         return batch
+
+    def _retry_later(self, fork: Fork, branch: Branch, exhausted: bool) -> None:
+        """An undecided query comes back with more effort, after the fork's untried ones."""
+        fork.exhaustions += exhausted
+        if fork.retries < MOST_RETRIES and branch.effort < (MOST_EFFORT if exhausted else 1):
+            fork.retries += 1
+            branch.effort += 1
+            fork.waiting.append(branch)
 
     def _replay(self, candidates: list[Input]) -> Batch:
         new = {each.id: each for each in candidates if each.id not in self._replayed}

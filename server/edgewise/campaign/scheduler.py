@@ -1,5 +1,6 @@
 """Choosing the next target. Every choice follows from counted work, never from the clock."""
 
+import math
 import traceback
 from collections import Counter
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ WARM_UP = 120_000
 """Work before any other lane starts: most bugs fall sooner than the others can be set up."""
 LEAST_COST = 500
 BACK_OFF = 20_000
-"""Work for which a target rests after one fruitless attempt. It doubles with each further one."""
+"""The least rest, in work, after one fruitless attempt. It doubles with each further one."""
 MOST_DOUBLINGS = 9
 _EXTRA_DOUBLINGS = {"pending": 0, "reached": 0, "gave-up": 1, "infeasible": 2, "unsupported": 3}
 PREFERRED_ATTEMPTS = 8
@@ -147,7 +148,10 @@ class Scheduler:
         kinds = {kind: self._promise(kind) for kind in {target.kind for target in ready}}
 
         def score(target: Target) -> float:
-            return target.priority * kinds[target.kind] / (1 + target.fruitless)
+            expense = max(1.0, target.cost / (target.attempts or 1) / BACK_OFF)
+            return (
+                target.priority * kinds[target.kind] / (1 + target.fruitless) / math.sqrt(expense)
+            )
 
         best = max(ready, key=score)
         rank = f"; first of {len(ready)} with score {score(best):.3g}" if len(ready) > 1 else ""
@@ -168,7 +172,7 @@ class Scheduler:
         self._attempts[target.kind] += 1
         self._payoffs[target.kind] += bool(gains)
         doublings = min(target.fruitless - 1 + _EXTRA_DOUBLINGS[target.state], MOST_DOUBLINGS)
-        self._rests_until[target.key] = self._bench.work + int(BACK_OFF * 2.0**doublings)
+        self._rests_until[target.key] = self._bench.work + int(max(BACK_OFF, cost) * 2.0**doublings)
 
     def left(self) -> list[Target]:
         return [target for lane in self.lanes for target in lane.queue.targets()]

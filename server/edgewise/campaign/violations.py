@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from edgewise.campaign.bench import Bench
-from edgewise.campaign.paths import Fork, Paths
+from edgewise.campaign.paths import ADVANCE_WORK, Fork, Paths
 from edgewise.campaign.targets import Advance, Target
 from edgewise.runtimes.protocol import Run
 
@@ -68,9 +68,14 @@ class ViolationQueue:
             self._leads.append((run, tuple(rare)))
             target.fruitless = 0
         self._leads_taken = len(bench.leads)
-        target.priority = 3.0 if self._leads else 0.5
+        # A trace through code that none has passed feeds every other target.
+        unseen = any(self._is_unseen(rare) for _, rare in self._leads)
+        target.priority = 12.0 if unseen else 2.0 if self._leads else 0.5
         target.reason = f"{len(self._leads)} inputs with new behaviour are untraced"
         return target
+
+    def _is_unseen(self, probes: tuple[int, ...]) -> bool:
+        return not self._paths.traced_probes.issuperset(probes)
 
     def _is_edge_goal(self, fork: Fork) -> bool:
         """The edge queue has the same goal for as long as the other outcome is uncovered."""
@@ -110,12 +115,12 @@ class ViolationQueue:
 
     def advance(self, target: Target) -> Advance:
         if target is self._tracing:
-            results = [self._paths.follow(run) for run in self._next_leads()]
-            return Advance("; ".join(results) or "nothing new to trace")
+            return self._trace()
         fork, advance = self._forks[target.key], Advance("every query had been asked before")
+        enough = self._bench.work + ADVANCE_WORK
         for _ in range(QUERIES_PER_ADVANCE):
             batch = self._paths.extend(fork, advance, fork.decision.kind != "precondition")
-            if batch is None or self._bench.troubles or not batch.runs:
+            if batch is None or self._bench.troubles or self._bench.work > enough:
                 break
         answers = fork.answers
         # That one path cannot fail an assertion says little about the others.
@@ -131,15 +136,27 @@ class ViolationQueue:
             target.state = "pending"
         return advance
 
-    def _next_leads(self) -> list[Run | None]:
-        paths, feedback = self._paths, self._bench.policy.feedback
-        waiting = [
+    def _trace(self) -> Advance:
+        bench, paths = self._bench, self._paths
+        self._leads = [
             lead for lead in self._leads if lead[0].input.id not in paths.traced or lead[0].flagged
         ]
-        if feedback:
-            waiting.sort(key=lambda lead: (not lead[0].flagged, paths.rarity(lead[1])))
-        self._leads = waiting[TRACES_PER_ADVANCE:]
-        # Random inputs stand in, unless some of those are known to hang or crash.
-        statuses = self._bench.statuses
-        samples = [None] * TRACES_PER_ADVANCE * (not statuses["timeout"] + statuses["crash"])
-        return [run for run, _ in waiting[:TRACES_PER_ADVANCE]] or [*samples]
+        # Random inputs stand in for leads, unless some of those are known to hang or crash.
+        may_sample = not bench.statuses["timeout"] + bench.statuses["crash"]
+        results: list[str] = []
+        enough = bench.work + ADVANCE_WORK
+        while len(results) < TRACES_PER_ADVANCE and bench.work < enough:
+            if self._leads:
+                best = min(self._leads, key=self._rank) if bench.policy.feedback else self._leads[0]
+                self._leads = [lead for lead in self._leads if lead is not best]
+                results.append(paths.follow(best[0]))
+            elif may_sample:
+                results.append(paths.follow(None))
+            else:
+                break
+        return Advance("; ".join(results) or "nothing new to trace")
+
+    def _rank(self, lead: tuple[Run, tuple[int, ...]]) -> tuple[int, ...]:
+        run, rare = lead
+        rarity, size = self._paths.rarity(rare).bit_length(), run.input.size.bit_length()
+        return not run.flagged, not self._is_unseen(rare), rarity + 2 * size

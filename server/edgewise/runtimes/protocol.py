@@ -38,6 +38,10 @@ class Input(BaseModel, frozen=True):
     def id(self) -> str:
         return input_id(self.choices, self.example)
 
+    @cached_property
+    def size(self) -> int:
+        return sum(map(len, self.choices))
+
 
 class EdgeSite(Span, frozen=True):
     """One outcome of one decision. The span is the decision's condition."""

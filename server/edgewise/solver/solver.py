@@ -34,6 +34,11 @@ class Answer:
     work: int = 0
     query: str = ""
 
+    @property
+    def exhausted(self) -> bool:
+        """The solver ran out of resources, so more effort may settle the query."""
+        return self.tier in (OUT_OF_RESOURCES, "timeout")
+
 
 class Solver:
     def __init__(self, seed: int) -> None:

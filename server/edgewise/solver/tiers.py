@@ -24,7 +24,7 @@ TIDYING_WORK = 4_000
 ENUMERATION_TERMS = 1_200
 """Evaluating this many terms costs about as much as one call to z3."""
 SAMPLING_WORK = 25_000
-Z3_RESOURCES = 150_000
+Z3_RESOURCES = 40_000
 """In z3's own count, a unit of which takes about a microsecond."""
 Z3_CALL_WORK = 1_500
 Z3_START_WORK = 70_000

@@ -12,6 +12,7 @@ from edgewise.workers.python import literals, probes
 from edgewise.workers.python.adapter.fast_data import LARGEST_INPUT, FastData
 from edgewise.workers.python.descriptions import arguments_source, describe_run, show_arguments
 from edgewise.workers.python.generation.corpus import Corpus, Seed
+from edgewise.workers.python.generation.novelty import Novelty
 
 if TYPE_CHECKING:
     from edgewise.workers.python.channel import Message
@@ -21,31 +22,9 @@ if TYPE_CHECKING:
 MOST_REPORTS_OF_A_KIND = 3
 MOST_PATHS = 4096
 SHORT_PATH = 64
+EASY_EXECUTIONS = 3000
+MOST_FINDS_BEHIND_A_GATE = 24
 DISCARDED_WEIGHT = 0.2
-
-Feature = tuple[int, int]
-"""A probe and how often one execution passed it."""
-
-
-class Novelty:
-    """Tells whether an execution passed a probe a new number of times, roughly speaking."""
-
-    def __init__(self) -> None:
-        self._exact: set[Feature] = set()
-        self._rough: set[Feature] = set()
-
-    def new_probes(self, passes: Counter[int]) -> list[int]:
-        if self._exact.issuperset(passes.items()):
-            return []
-        unseen = passes.items() - self._exact
-        self._exact |= unseen
-        rough = {(probe, _rough(count)) for probe, count in unseen} - self._rough
-        self._rough |= rough
-        return sorted(probe for probe, _ in rough)
-
-
-def _rough(count: int) -> int:
-    return count if count < 5 else min(2 + count.bit_length(), 10)
 
 
 class Ledger:
@@ -64,6 +43,8 @@ class Ledger:
         self._runs: list[Message] = []
         self._reports: Counter[str] = Counter()
         self._covered: set[int] = set()
+        self._gates: dict[int, Novelty] = {}
+        self._executions = 0
         self._smallest: defaultdict[int, float] = defaultdict(lambda: math.inf)
         self._functions: set[int] = set()
         self._new_functions: list[int] = []
@@ -98,7 +79,9 @@ class Ledger:
             self._counts.update(passes.keys())
             rare = self._admitted.new_probes(passes)
             if first := bool(rare) and not self._covered.issuperset(rare):
-                self._cover(passes)
+                self._cover(passes, origin)
+            if not self._gates.keys().isdisjoint(passes):
+                rare += self._new_behind_gates(passes)
             rare += self._smaller_way_to(passes, data.length)
             if path is not None and len(self._paths) < MOST_PATHS:
                 self._paths.setdefault(path, 0)
@@ -140,6 +123,7 @@ class Ledger:
                 self._counts.update(dict.fromkeys(path, count))
                 self._paths[path] = 0
         self.totals.update(self._counts)
+        self._executions += self._statuses.total()
         sources = self._untold("sources", set(self._loader.sources))
         batch = {
             "statuses": dict(self._statuses),
@@ -178,8 +162,19 @@ class Ledger:
         smallest.update(dict.fromkeys(bettered, size))
         return bettered
 
-    def _cover(self, passes: Counter[int]) -> None:
+    def _new_behind_gates(self, passes: Counter[int]) -> list[int]:
+        """Code that other inputs cover is explored again by those that pass a hard-won edge."""
+        gates = sorted(self._gates.keys() & passes.keys())
+        new = [gate for gate in gates if self._gates[gate].new_probes(passes)]
+        for gate in new:
+            if self._gates[gate].finds > MOST_FINDS_BEHIND_A_GATE:
+                del self._gates[gate]
+        return new
+
+    def _cover(self, passes: Counter[int], origin: str) -> None:
         new = [probe for probe in passes if probe not in self._covered]
+        if origin == "solver" or self._executions > EASY_EXECUTIONS:
+            self._gates[new[-1]] = Novelty()
         self._covered.update(new)
         self._harvest(new)
         for entry in map(self._loader.owner.get, new):

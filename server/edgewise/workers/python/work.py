@@ -9,8 +9,8 @@ from typing import Any
 from edgewise.workers.python.execution import Execution
 
 PER_EXECUTION = 8.0
-PER_CHOICE = 2.0
-PER_PROBE = 0.25
+PER_CHOICE = 3.0
+PER_PROBE = 0.3
 PER_CALL_EVENT = 0.1
 SAMPLES = 7
 
