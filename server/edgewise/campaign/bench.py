@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from edgewise.campaign.witnesses import Witnesses
     from edgewise.solver.solver import Answer, Solver
 
+WARM_UP = 80_000
 SLICE_SECONDS = 0.5
 QUERY_SECONDS = 1.5
 LOST_WORKER_COST = 200_000
@@ -81,6 +82,14 @@ class Bench:
     @property
     def executions(self) -> int:
         return self.statuses["passed"] + self.statuses["failed"]
+
+    @property
+    def is_warm(self) -> bool:
+        """Until then only the unrestricted search runs: most bugs fall before a tracer starts."""
+        bound = self.options.max_executions
+        if bound and 8 * self.statuses.total() >= bound:
+            return True
+        return self.work >= WARM_UP + self.opened.start_work
 
     def spend(self, work: int) -> None:
         self.work += work

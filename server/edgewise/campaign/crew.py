@@ -61,6 +61,7 @@ class Crew:
 
     def _open(self, build: Build, grace: float) -> Worker:
         deadline, started = self._deadline, time.monotonic()
+        was_prepared = build in self._starting
         self.prepare(build)
         worker = self._starting.pop(build)
         # A replacement must not repeat the inputs that its predecessor died on.
@@ -75,7 +76,7 @@ class Crew:
         if build == "probe":
             self.probe_starts += 1
             self.opened = opened
-        if build == "plain":
+        if build == "plain" and not was_prepared:
             self.start_seconds = time.monotonic() - started
         if opened.status != "ready":
             worker.close()

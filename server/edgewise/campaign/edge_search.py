@@ -59,10 +59,7 @@ class EdgeQueue:
         return target
 
     def _weigh(self, edge: EdgeSite) -> tuple[float, str]:
-        function = self._bench.coverage.function_of[edge.id]
-        if function.id not in self._behind:
-            self._behind[function.id] = edges_behind(function)
-        behind = self._behind[function.id](edge.id)
+        behind = self._count_behind(edge)
         priority, reason = (
             1 + math.log2(1 + behind) / 2,
             f"uncovered, with {behind} edges behind it",
@@ -73,6 +70,14 @@ class EdgeQueue:
         if any(fork.bears_on_assertion for fork in forks):
             priority, reason = priority * 1.5, f"{reason}; it bears on the assertion"
         return priority, reason
+
+    def _count_behind(self, edge: EdgeSite) -> int:
+        function = self._bench.coverage.function_of[edge.id]
+        if function.id not in self._behind:
+            if len(function.edges) <= 2 or not self._bench.is_warm:
+                return 0  # Not worth loading the graph library for.
+            self._behind[function.id] = edges_behind(function)
+        return self._behind[function.id](edge.id)
 
     def _forks(self, edge: EdgeSite) -> list[Fork]:
         siblings = self._bench.coverage.siblings(edge)

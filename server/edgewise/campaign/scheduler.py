@@ -6,14 +6,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
-from edgewise.campaign.bench import Bench
+from edgewise.campaign.bench import WARM_UP, Bench
 from edgewise.campaign.crew import NotReady
 from edgewise.campaign.deadline import OutOfTime
 from edgewise.campaign.report import Objective, Step, TargetRecord
 from edgewise.campaign.targets import Advance, Queue, Target
 
-WARM_UP = 120_000
-"""Work before any other lane starts: most bugs fall sooner than the others can be set up."""
 LEAST_COST = 500
 BACK_OFF = 20_000
 """The least rest, in work, after one fruitless attempt. It doubles with each further one."""
@@ -59,7 +57,7 @@ class Scheduler:
     def step(self) -> None:
         lane, target, why = self._choose()
         bench = self._bench
-        if bench.work > WARM_UP / 2 and self._warmth() < 1:
+        if bench.work > WARM_UP / 2 and not bench.is_warm:
             bench.crew.prepare("trace")
         pending: Counter[Objective] = Counter()
         for each in self.lanes:
@@ -119,7 +117,7 @@ class Scheduler:
         if lane is self.lanes[0]:
             lane.open = list(lane.queue.targets())
             return lane.open
-        if lane.faults >= MOST_FAULTS or self._warmth() < 1:
+        if lane.faults >= MOST_FAULTS or not self._bench.is_warm:
             return []
         lane.open = list(lane.queue.targets())
         now, rests = self._bench.work, self._rests_until
@@ -130,13 +128,6 @@ class Scheduler:
             or rests.get(target.key, 0) <= now
             or self._preferred[target.key]
         ]
-
-    def _warmth(self) -> float:
-        bench, bound = self._bench, self._bench.options.max_executions
-        return max(
-            bench.work / (WARM_UP + bench.opened.start_work),
-            8 * bench.statuses.total() / bound if bound else 0,
-        )
 
     def _best(self, lane: Lane, ready: list[Target]) -> tuple[Target, str]:
         due = f"the {lane.name} search was furthest below its share"

@@ -99,6 +99,7 @@ class Triage:
         bench.progress += 1
         bench.added.append(f"counterexample: {failure.key}")
         bench.deadline.tick()
+        bench.crew.prepare("plain")
         with bench.phase("shrinking"):
             shrunk = self._witnesses.smaller(worker, run.input, self._shrink_seconds())
         worker.close()

@@ -19,6 +19,9 @@ class CodeUnderTest:
         self._root = Path(root).resolve()
         self._cover = tuple(f"{name}." for name in cover)
         self._prefixes = {Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve()}
+        self._installed = tuple(
+            os.path.join(each, sys.platlibdir, "python") for each in (sys.prefix, sys.base_prefix)
+        )
         self._machinery = _machinery()
         self._verdicts: dict[str, bool] = {}
         self._covered: set[Path] = set()
@@ -31,6 +34,10 @@ class CodeUnderTest:
             self._covered.add(self._locate(path))
             self._verdicts.clear()
         return self.holds(path)
+
+    def may_claim(self, module_name: str, path: str) -> bool:
+        """A quick no for the hundreds of modules that come with Python or the environment."""
+        return f"{module_name}.".startswith(self._cover) or not path.startswith(self._installed)
 
     def holds(self, path: str) -> bool:
         if path not in self._verdicts:

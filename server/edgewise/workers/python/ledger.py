@@ -20,8 +20,7 @@ if TYPE_CHECKING:
     from edgewise.workers.python.loader import Loader
 
 MOST_REPORTS_OF_A_KIND = 3
-MOST_PATHS = 4096
-SHORT_PATH = 64
+REMEMBERED_PROBES = 2_000_000
 EASY_EXECUTIONS = 3000
 MOST_FINDS_BEHIND_A_GATE = 24
 DISCARDED_WEIGHT = 0.2
@@ -37,7 +36,10 @@ class Ledger:
         self.urgent = False
         """The batch holds something that the core should hear of at once."""
         self._admitted, self._discarded = Novelty(), Novelty()
-        self._paths: dict[tuple[int, ...], int] = {}
+        self._paths: dict[int, tuple[int, ...]] = {}
+        """The probes of paths seen before, by hash. A repeat of one is only counted."""
+        self._path_room = REMEMBERED_PROBES
+        self._repeats: list[int] = []
         self._counts: Counter[int] = Counter()
         self._statuses: Counter[str] = Counter()
         self._runs: list[Message] = []
@@ -66,9 +68,9 @@ class Ledger:
         flagged: bool,
     ) -> None:
         status, hits = execution.status, execution.hits
-        path = tuple(hits) if len(hits) <= SHORT_PATH else None
+        path = hash(tuple(hits))
         if status == "passed" and path in self._paths and not (report or keep or probes.apart):
-            self._paths[path] += 1
+            self._repeats.append(path)
             return
 
         self._statuses[status] += 1
@@ -83,8 +85,9 @@ class Ledger:
             if not self._gates.keys().isdisjoint(passes):
                 rare += self._new_behind_gates(passes)
             rare += self._smaller_way_to(passes, data.length)
-            if path is not None and len(self._paths) < MOST_PATHS:
-                self._paths.setdefault(path, 0)
+            if self._path_room > 0 and path not in self._paths:
+                self._paths[path] = tuple(passes)
+                self._path_room -= len(passes) + 8
         elif status == "discarded" and data.length <= LARGEST_INPUT:
             self._only_discarded.update(hits)
             # Getting past one more precondition is progress, although it is no edge.
@@ -117,11 +120,11 @@ class Ledger:
 
     def flush(self) -> Message:
         """The batch since the last flush."""
-        for path, count in self._paths.items():
-            if count:
-                self._statuses["passed"] += count
-                self._counts.update(dict.fromkeys(path, count))
-                self._paths[path] = 0
+        for path, count in Counter(self._repeats).items():
+            self._statuses["passed"] += count
+            passed = self._paths[path]
+            self._counts.update(passed if count == 1 else dict.fromkeys(passed, count))
+        self._repeats.clear()
         self.totals.update(self._counts)
         self._executions += self._statuses.total()
         sources = self._untold("sources", set(self._loader.sources))

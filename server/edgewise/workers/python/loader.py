@@ -146,7 +146,11 @@ class Loader:
         packages = set()
         for name, module in list(sys.modules.items()):
             file = getattr(module, "__dict__", {}).get("__file__")
-            if isinstance(file, str) and self._code.claims(name, file):
+            if (
+                isinstance(file, str)
+                and self._code.may_claim(name, file)
+                and self._code.claims(name, file)
+            ):
                 packages.add(name.partition(".")[0])
         packages -= {"__main__", "edgewise"}
         for name in list(sys.modules):
