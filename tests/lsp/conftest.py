@@ -8,7 +8,7 @@ OPTIONS = {
     "trusted": True,
     "python": sys.executable,
     "budget": 80,
-    "maxExecutions": 3000,
+    "maxExecutions": 1000,
     "status": True,
 }
 

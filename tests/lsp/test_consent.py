@@ -46,7 +46,7 @@ def test_consent_is_remembered_outside_the_workspace(connect):
 
 
 def test_an_editor_that_cannot_ask_grants_by_code_action_and_can_revoke(connect):
-    editor = connect(ENDLESS, trusted=False, answer=NotImplementedError())
+    editor = connect(ENDLESS, maxExecutions=None, trusted=False, answer=NotImplementedError())
     editor.focus("test_fees.py", "assert")
     assert "code action" in editor.wait(editor.messages)[0]
 
@@ -60,7 +60,7 @@ def test_an_editor_that_cannot_ask_grants_by_code_action_and_can_revoke(connect)
 
 
 def test_revoking_elsewhere_stops_a_running_campaign(connect):
-    editor = connect(ENDLESS, trusted=False, answer="Allow")
+    editor = connect(ENDLESS, maxExecutions=None, trusted=False, answer="Allow")
     editor.command("edgewise.run", PROPERTY)
     consent.revoke(editor.root)
     editor.wait(lambda: editor.states() == ["running", "stopped"])

@@ -15,7 +15,7 @@ def test_an_unsaved_fix_clears_the_counterexample(connect):
 
 def test_an_edit_during_a_search_never_leaves_a_mark_on_the_wrong_line(connect):
     source = ENDLESS["fees.py"].replace("return n", "return 0 if n < 0 else n")
-    editor = connect(workspace(source))
+    editor = connect(workspace(source), maxExecutions=None)
     editor.open("fees.py")
     editor.command("edgewise.run", PROPERTY)
     lines = {}

@@ -52,7 +52,7 @@ def test_a_campaign_goes_idle_at_a_plateau_and_resumes(connect):
 
 
 def test_a_stopped_campaign_resumes_only_when_the_cursor_comes_back(connect):
-    editor = connect(ENDLESS)
+    editor = connect(ENDLESS, maxExecutions=None)
     editor.focus("test_fees.py", "assert")
     editor.wait(editor.states)
     editor.act("test_fees.py", "assert", "Stop")

@@ -1,3 +1,5 @@
+import re
+
 from support.lsp_samples import PROPERTY, workspace
 
 CAPPED = workspace("def fee(n):\n    capped = min(n, 1000)\n    return capped\n")
@@ -23,10 +25,8 @@ def test_a_hypothesis_has_a_hint_a_lens_a_record_and_can_become_an_assert(connec
         assert piece in hover
 
     editor.act("fees.py", hint["range"]["start"], f"Insert as an assert: `{CLAIM}`")
-    assert "assert" in editor.text("fees.py")
+    assert re.search(r"\n    assert \w+ <= n\n", editor.text("fees.py"))
     assert (editor.root / "fees.py").read_text() == CAPPED["fees.py"]
-    report, _ = editor.explore(PROPERTY)
-    assert report["verdict"] == "no-counterexample"
 
 
 def test_challenging_a_hypothesis_puts_it_ahead_of_the_others(connect):

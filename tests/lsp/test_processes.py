@@ -26,7 +26,7 @@ def descendants(pid):
 
 
 def searching(connect, files=ENDLESS):
-    editor = connect(files)
+    editor = connect(files, maxExecutions=None)
     editor.command("edgewise.run", PROPERTY)
     editor.wait(lambda: " run" in editor.status("test_fees.py"))
     return editor

@@ -4,7 +4,7 @@ from support.lsp_samples import ENDLESS, FAILING, PROPERTY, workspace
 
 
 def test_progress_is_reported_and_can_be_cancelled(connect):
-    editor = connect(ENDLESS)
+    editor = connect(ENDLESS, maxExecutions=None)
     editor.command("edgewise.run", PROPERTY)
     editor.wait(lambda: any("runs" in p["value"]["message"] for p in editor.sent("$/progress")))
     begin = editor.sent("$/progress")[0]

@@ -45,4 +45,4 @@ def fee(n):
     time.sleep(0.05)
     return n
 """)
-"""Too slow to reach a plateau or a limit on runs while a test watches it."""
+"""Too slow to reach a plateau while a test watches it."""

@@ -97,6 +97,7 @@ class Documents:
         """Grows whenever any text is seen to be new."""
         self._open: dict[Path, Document] = {}
         self._uris: dict[Path, str] = {}
+        self._roots: dict[Path, Path] = {}
         self._saved: dict[Path, tuple[object, Document]] = {}
 
     def put(self, uri: str, text: str, version: int) -> None:
@@ -140,7 +141,9 @@ class Documents:
         return next((folder for folder in folders if path.is_relative_to(folder)), None)
 
     def root_of(self, path: Path) -> Path:
-        return find_root(path, self.folder_holding(path))
+        if path not in self._roots:
+            self._roots[path] = find_root(path, self.folder_holding(path))
+        return self._roots[path]
 
     def uri(self, path: Path) -> str:
         if path in self._uris:

@@ -94,13 +94,14 @@ def code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAc
     if not document or (wanted and types.CodeActionKind.QuickFix not in wanted):
         return []
     _infer_cursor(ls, params.text_document.uri, params.range.start)
-    return views.actions(ls.session.marks(document), params.range)
+    return views.actions(ls.session.marks(document, params.range), params.range)
 
 
 def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     _infer_cursor(ls, params.text_document.uri, params.position)
     document = ls.session.documents.at(params.text_document.uri)
-    return views.hover(ls.session.marks(document), params.position) if document else None
+    near = types.Range(start=params.position, end=params.position)
+    return views.hover(ls.session.marks(document, near), params.position) if document else None
 
 
 def _infer_cursor(ls: Server, uri: str, position: types.Position) -> None:

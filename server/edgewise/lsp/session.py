@@ -1,6 +1,7 @@
 """One editor's session: follows the cursor and the text, and starts and stops searches."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from pathlib import Path
 
@@ -96,16 +97,17 @@ class Session:
             self.explorations[key] = Exploration(root, document.path, found.name, selector)
         return self.explorations[key]
 
-    def marks(self, document: Document) -> list[Mark]:
+    def marks(self, document: Document, near: types.Range | None = None) -> list[Mark]:
+        """A file's marks. With `near`, those of properties elsewhere in it are not made."""
         self.check_text()
-        marks = []
-        consented: bool | None = None
-        for found in document.properties or []:
-            exploration = self.exploration(document, found)
-            if consented is None:
-                consented = self.permission.given(exploration.root)
-            marks.append(self.display.marker(exploration, found).property_mark(consented))
-        return marks + self.display.marks_in(document.path)
+        first, last = (near.start.line + 1, near.end.line + 1) if near else (1, math.inf)
+        here = [
+            p for p in document.properties or [] if p.first_line <= last and first <= p.last_line
+        ]
+        consented = bool(here) and self.permission.given(self.documents.root_of(document.path))
+        markers = (self.display.marker(self.exploration(document, found), found) for found in here)
+        own = [marker.property_mark(consented) for marker in markers]
+        return own + self.display.marks_in(document.path)
 
     def show(self) -> None:
         self.display.show(self.explorations.values(), self.focus)
