@@ -20,7 +20,7 @@ ADVANCE_WORK = 20_000
 FOLLOWED_CANDIDATES = 2
 
 
-@dataclass
+@dataclass(eq=False)
 class Branch:
     """One decision in one trace."""
 
@@ -148,7 +148,7 @@ class Paths:
         bench = self._bench
         while fork.waiting:
             branch = min(fork.waiting, key=lambda each: self._rank(fork, each))
-            fork.waiting = [each for each in fork.waiting if each is not branch]
+            fork.waiting.remove(branch)
             branch.effort = max(branch.effort, min(fork.exhaustions // 3, MOST_EFFORT))
             with bench.phase("solving"):
                 query = f"{bench.solver.key(branch.trace, branch.index)}/{branch.effort}"

@@ -3,9 +3,10 @@
 from collections import Counter
 
 from edgewise.campaign.bench import Bench
+from edgewise.campaign.crew import CONFIRMATION_GRACE
 from edgewise.campaign.deadline import OutOfTime
 from edgewise.campaign.report import DefinitionError, Incident, Witness
-from edgewise.runtimes.protocol import Examined, Run, Show, Shown
+from edgewise.runtimes.protocol import Examined, Failure, Input, Run, Show, Shown
 from edgewise.runtimes.worker import Worker, WorkerLost
 
 MOST_TRIES = 3
@@ -71,30 +72,55 @@ class Triage:
         with bench.phase("confirming"), bench.crew.fresh() as worker:
             # With no time to shrink it and start another process, this is the only chance to save.
             hurried = bench.deadline.remaining < 2 * bench.crew.start_seconds + 0.2
-            first = self._witnesses.examine(worker, run.input, save=hurried and self._may_save)
-            if first.run.status == "timeout":
-                raise OutOfTime
-            if first.run.status in ("blocked", "crash"):
+            first = self._examine(worker, run.input, save=hurried)
+            if first.run.status in ("blocked", "crash", "timeout"):
                 self._incident(first.run.model_copy(update={"shown": run.shown}))
                 return True
             return self._pursue(worker, run, first)
 
+    def _examine(self, worker: Worker, examined: Input, save: bool) -> Examined:
+        """Raises OutOfTime if it was the campaign, not the test, that took too long."""
+        deadline = self._bench.deadline
+        left = max(deadline.remaining, 0) + CONFIRMATION_GRACE
+        # It runs the input twice: from its choices, and from its source.
+        seconds = min(left, 2 * deadline.patience + 1)
+        result = self._witnesses.examine(worker, examined, save and self._may_save, seconds)
+        if result.run.status == "timeout" and seconds == left:
+            raise OutOfTime
+        return result
+
     def _pursue(self, worker: Worker, run: Run, first: Examined) -> bool:
-        """Shrink what the first uninstrumented run showed, if it showed a new failure."""
-        bench, failure = self._bench, first.run.failure
+        """Shrink what the first uninstrumented run showed. False if it showed no failure."""
+        failure = first.run.failure
         if failure is None:
             return False
         self.unconfirmed = None
-        if failure.key in self.counterexamples or failure.key in self.definition_errors:
-            return True
-        if first.run.status == "definition-error":
+        if first.run.status == "failed":
+            return failure.key in self.counterexamples or self._shrink_counterexample(
+                worker, run, first, failure
+            )
+        if failure.key not in self.definition_errors:
             self._define_error(first.run)
             shrunk = self._witnesses.smaller(worker, run.input, self._shrink_seconds())
-            if worker.alive and (last := self._witnesses.examine(worker, shrunk.input).run).failure:
+            if (
+                worker.alive
+                and (last := self._examine(worker, shrunk.input, save=False).run).failure
+            ):
                 self._define_error(last, failure.key)
-            return True
-        record = self._witnesses.add("counterexample", run, failure.exception)
-        witness = self.counterexamples[failure.key] = record.witness
+        return True
+
+    def _shrink_counterexample(
+        self, worker: Worker, run: Run, first: Examined, failure: Failure
+    ) -> bool:
+        bench = self._bench
+        witness = self._witnesses.add("counterexample", run, failure.exception).witness
+        self.counterexamples[failure.key] = witness
+        cause = (
+            "the campaign has not got that far"
+            if self._may_save
+            else "it was found in unsaved text"
+        )
+        witness.save_note = f"Not saved for the test runner: {cause}."
         self._witnesses.adopt(witness, first)
         bench.progress += 1
         bench.added.append(f"counterexample: {failure.key}")
@@ -106,14 +132,14 @@ class Triage:
         # Shrinking ran many inputs in one process, so its result needs a fresh one too.
         for candidate in dict.fromkeys([shrunk.input, run.input]):
             with bench.crew.fresh() as fresh:
-                last_look = self._witnesses.examine(fresh, candidate, self._may_save)
-            if last_look.run.status == "timeout":
-                return True
-            if last_look.run.failure and last_look.run.failure.key == failure.key:
+                last = self._examine(fresh, candidate, save=True)
+            if (
+                last.run.status == "failed"
+                and last.run.failure
+                and last.run.failure.key == failure.key
+            ):
                 witness.shrunk = shrunk.finished and candidate == shrunk.input
-                self._witnesses.adopt(witness, last_look)
-                if not self._may_save:
-                    witness.save_note = "Not saved for pytest: it was found in unsaved text."
+                self._witnesses.adopt(witness, last)
                 return True
         del self.counterexamples[failure.key], self._witnesses.records[witness.id]
         return False
