@@ -5,6 +5,7 @@ requirements and the import names under test. Cases of the kind `holds` have no 
 """
 
 import argparse
+import contextlib
 import json
 import shutil
 import sys
@@ -17,8 +18,8 @@ import harness
 DEFAULT_CASES = harness.CHECKOUT.parent / "shared" / "corpus" / "python" / "cases"
 
 
-def parse_arguments():
-    parser = argparse.ArgumentParser(description=__doc__)
+def parse_arguments(description=__doc__):
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("names", nargs="*", metavar="CASE", help="default: all")
     parser.add_argument("--cases", type=Path, default=DEFAULT_CASES, help="the corpus's folder")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1], metavar="SEED")
@@ -38,18 +39,32 @@ def parse_arguments():
     return options
 
 
-def measure(name, case, packages, seed, options):
-    """Edgewise's campaign and, if asked for, the peer's result."""
+def load(options):
+    """Each case's description, and the folder with its packages."""
+    cases = {n: json.loads((options.cases / n / "case.json").read_text()) for n in options.names}
+    return cases, {
+        n: harness.installed(case["requires"], options.cache) for n, case in cases.items()
+    }
+
+
+@contextlib.contextmanager
+def project(name, case, packages, seed, options):
+    """The case in a scratch folder, and the arguments of `edgewise run` for it."""
     with tempfile.TemporaryDirectory(prefix="edgewise-case-") as scratch:
         folder = Path(scratch)
         for source in (options.cases / name).glob("*.py"):
             shutil.copyfile(source, folder / source.name)
         settings = f"[tool.edgewise.env]\nPYTHONPATH = {json.dumps(str(packages))}\n"
         (folder / "pyproject.toml").write_text(settings)
-        arguments = ["test_case.py", "--exitfirst", "--python", sys.executable, "--seed", seed]
+        arguments = ["test_case.py", "--python", sys.executable, "--seed", seed]
         arguments += ["--budget", options.budget, "--policy", options.policy]
-        arguments += [f"--cover={target}" for target in case["targets"]]
-        campaigns = harness.run_edgewise(folder, arguments, options.cache)
+        yield folder, arguments + [f"--cover={target}" for target in case["targets"]]
+
+
+def measure(name, case, packages, seed, options):
+    """Edgewise's campaign and, if asked for, the peer's result."""
+    with project(name, case, packages, seed, options) as (folder, arguments):
+        campaigns = harness.run_edgewise(folder, [*arguments, "--exitfirst"], options.cache)
         peer = options.peer and harness.run_hypothesis(
             folder,
             "test_case",
@@ -85,8 +100,7 @@ def cells(campaign, peer):
 
 def main():
     options = parse_arguments()
-    cases = {n: json.loads((options.cases / n / "case.json").read_text()) for n in options.names}
-    packages = {n: harness.installed(case["requires"], options.cache) for n, case in cases.items()}
+    cases, packages = load(options)
     if options.install_only:
         print(*(f"{name} {folder}" for name, folder in packages.items()), sep="\n")
         return 0

@@ -24,6 +24,16 @@ class Policy:
 
 _SHARES = {"unrestricted": 0.5, "violation": 0.18, "edge": 0.17, "hypothesis": 0.15}
 _COMBINED = Policy(_SHARES)
+# From tests/benchmarks/policy_weights.py.
+_LEARNED_WEIGHTS = {
+    "assertion": 0.37,
+    "branch": 0.81,
+    "implicit": 0.32,
+    "precondition": 1.93,
+    "trace": 2.35,
+    "challenge": 1.84,
+    "observation": 0.79,
+}
 
 
 def _without(lane: str) -> Policy:
@@ -38,5 +48,5 @@ POLICIES: dict[PolicyName, Policy] = {
     "no-feedback": replace(_COMBINED, feedback=False),
     "blind-templates": replace(_COMBINED, observed=False),
     "unfocused": replace(_COMBINED, focused=False),
-    "adaptive": _COMBINED,
+    "adaptive": replace(_COMBINED, weights=_LEARNED_WEIGHTS),
 }

@@ -1,0 +1,47 @@
+"""Measures each kind of target's yield on a corpus, and prints the `adaptive` policy's weights.
+
+A kind's weight is the square root of its gains for each unit of work, relative to its whole queue.
+"""
+
+import json
+import subprocess
+from collections import Counter
+
+import corpus
+import harness
+
+
+def targets(folder, cache):
+    explained = subprocess.run(
+        [harness.EDGEWISE, "explain", "--format", "json"],
+        cwd=folder,
+        env=harness.environment(cache),
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    return json.loads(explained.stdout)["campaigns"][0]["targets"]
+
+
+def main():
+    options = corpus.parse_arguments(__doc__)
+    cases, packages = corpus.load(options)
+    harness.pin_to_core(options.cpu)
+    gains, costs = Counter(), Counter()
+    for name, case in cases.items():
+        for seed in options.seeds:
+            with corpus.project(name, case, packages[name], seed, options) as (folder, arguments):
+                harness.run_edgewise(folder, arguments, options.cache)
+                for target in targets(folder, options.cache):
+                    if target["kind"] != "unrestricted" and target["cost"]:
+                        for key in (target["objective"], (target["objective"], target["kind"])):
+                            gains[key] += target["gains"]
+                            costs[key] += target["cost"]
+    table = harness.Table(queue=10, kind=12, gains=6, work=12, weight=6)
+    for key in sorted(key for key in costs if isinstance(key, tuple)):
+        queue = key[0]
+        relative = (gains[key] + 1) / costs[key] / ((gains[queue] + 1) / costs[queue])
+        table.row(*key, gains[key], f"{costs[key]:,}", f"{relative**0.5:.2f}")
+
+
+if __name__ == "__main__":
+    main()
