@@ -111,32 +111,6 @@ def test_property(digits):
     assert ean.compact(digits + " ") == digits
 """,
     ),
-]
-
-HELD_OUT = [
-    Case(
-        "base58",
-        "base58==2.1.1",
-        """
-import base58
-
-@given(st.binary())
-def test_property(data):
-    assert base58.b58decode(base58.b58encode(data)) == data
-""",
-    ),
-    Case(
-        "inflection",
-        "inflection==0.5.1",
-        """
-import inflection
-
-@given(st.text(), st.integers())
-def test_property(word, n):
-    assert "_" not in inflection.dasherize(inflection.underscore(word))
-    assert inflection.ordinalize(n).endswith(inflection.ordinal(n))
-""",
-    ),
     Case(
         "semver",
         "semver==3.0.4",
@@ -164,6 +138,56 @@ def test_property(capacity, keys):
         cache[key] = key * key
         assert cache[key] == key * key
     assert len(cache) <= capacity
+""",
+    ),
+]
+
+HELD_OUT = [
+    Case(
+        "base58",
+        "base58==2.1.1",
+        """
+import base58
+
+@given(st.binary())
+def test_property(data):
+    assert base58.b58decode(base58.b58encode(data)) == data
+""",
+    ),
+    Case(
+        "inflection",
+        "inflection==0.5.1",
+        """
+import inflection
+
+@given(st.text(), st.integers())
+def test_property(word, n):
+    assert "_" not in inflection.dasherize(inflection.underscore(word))
+    assert inflection.ordinalize(n).endswith(inflection.ordinal(n))
+""",
+    ),
+    Case(
+        "roman",
+        "roman==5.0",
+        """
+import roman
+
+@given(st.integers(1, 4999))
+def test_property(n):
+    assert roman.fromRoman(roman.toRoman(n)) == n
+""",
+    ),
+    Case(
+        "hashids",
+        "hashids==1.3.1",
+        """
+from hashids import Hashids
+
+codec = Hashids(salt="pepper")
+
+@given(st.integers(0, 2**32))
+def test_property(n):
+    assert codec.decode(codec.encode(n)) == (n,)
 """,
     ),
     Case(

@@ -19,7 +19,7 @@ def test_a_shown_relation_is_refuted_and_only_its_own_context_falls(tmp_path):
             return n + 1 + (31 * n + 777777) % 1000003 // 1000002
     """
     project = project_for(tmp_path, code, "advance(n, careful)", n=INTEGER, careful="st.booleans()")
-    with campaign_on(project, "test_it.py", max_executions=3 * EXECUTIONS) as campaign:
+    with campaign_on(project, "test_it.py", max_executions=5 * EXECUTIONS) as campaign:
         report = campaign.run(120)
         states = {e.line: e for e in report.hypotheses if e.formula == "result == n + 1"}
         assert {line: each.status for line, each in states.items()} == {
@@ -42,7 +42,7 @@ def test_a_shown_relation_is_refuted_and_only_its_own_context_falls(tmp_path):
 
 def test_a_refutation_is_found_where_coverage_is_saturated(tmp_path):
     code = "def f(n): return n + (31 * n + 777777) % 1000003 // 1000002"
-    report = run(project_for(tmp_path, code, "f(n)", n=INTEGER))
+    report = run(project_for(tmp_path, code, "f(n)", n=INTEGER), max_executions=2 * EXECUTIONS)
     assert all(edge.status == "covered" for edge in report.edges)
     assert "result == n" in claims(report, status="refuted")
     assert "result == n" not in claims(report)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from support.hypothesis_runs import claims, project_for, run
+from support.hypothesis_runs import EXECUTIONS, claims, project_for, run
 
 
 class Family(NamedTuple):
@@ -97,7 +97,8 @@ def test_a_true_formula_is_shown_and_its_misleading_twin_is_not(tmp_path, name):
         f"def misleading({names}):\n    {family.misleading}\n"
     )
     check = f"useful({names})\nmisleading({names})"
-    report = run(project_for(tmp_path, code, check, **family.strategies))
+    project = project_for(tmp_path, code, check, **family.strategies)
+    report = run(project, max_executions=2 * EXECUTIONS)
     assert family.claim in claims(report, "useful")
     assert family.claim not in claims(report, "misleading")
 

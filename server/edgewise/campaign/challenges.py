@@ -18,7 +18,7 @@ from edgewise.runtimes.traces import Decision, Trace
 if TYPE_CHECKING:
     from edgewise.campaign.bench import Bench
 
-OBSERVATION_SHARE = 0.11
+OBSERVATION_SHARE = 0.095
 """Of a campaign's work, for observation and inference together."""
 _HEAD_START = 100_000
 _OBSERVATION_KEY = "hypothesis:observe"
@@ -52,6 +52,8 @@ class ChallengeQueue:
         self._shown: list[Record] = []
         self._traced: set[tuple[str, str]] = set()
         self._flipped: set[tuple[str, str]] = set()
+        self._interrupted: set[str] = set()
+        """Hypotheses whose paths the solver ran out of work for; it gets the next turn too."""
         self._planted: set[str] = set()
         self._idle_rounds = 0
 
@@ -132,7 +134,7 @@ class ChallengeQueue:
         record.challenges += 1
         advance = Advance("")
         with self._bench.phase("challenge"):
-            if record.challenges % 2:
+            if record.challenges % 2 or record.id in self._interrupted:
                 self._solve(record, advance)
             if not advance.result:
                 advance = self._mutate(record)
@@ -146,7 +148,14 @@ class ChallengeQueue:
         limit = bench.work + _CHALLENGE_WORK
         watch = Watch(purpose="solve", points=self._ledger.watched_points([record]))
         statuses: list[str] = []
-        for start in self._untraced(record)[:_PATHS_TRACED]:
+        starts = self._untraced(record)[:_PATHS_TRACED]
+        resumed = record.id in self._interrupted
+        self._interrupted.discard(record.id)
+        for start in starts:
+            if bench.work > limit:
+                if not resumed:
+                    self._interrupted.add(record.id)
+                break
             self._traced.add((record.id, start.id))
             trace = bench.trace(start, watch.model_dump(mode="json"))
             decisions = trace.decisions if trace else []
@@ -159,7 +168,7 @@ class ChallengeQueue:
                 if trace and not record.fate:
                     statuses.append(self._flip(record, trace, index, advance))
                     advance.result = f"the solver answered {', '.join(statuses)}"
-            if record.fate or bench.work > limit:
+            if record.fate:
                 break
 
     def _flip(self, record: Record, trace: Trace, index: int, advance: Advance) -> str:

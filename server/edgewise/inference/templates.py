@@ -111,6 +111,8 @@ def _bounds(term: Term, scene: Scene, constants: Sequence[int]) -> Iterator[Fit]
     values = term.values
     if term.variety < 3 or any(value != value for value in values):
         return
+    if all(cell.drawn for cell in term.column.cells):
+        return  # An input that was only handed on has the bounds of the domain.
     least, most = min(values), max(values)
     low = _limit(term, least, [-1, 0, 1, *constants])
     ceilings = [*_NATURAL_LIMITS, *constants, *(c - 1 for c in constants if term.is_whole)]
