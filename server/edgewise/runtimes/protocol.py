@@ -257,3 +257,5 @@ class Opened(BaseModel):
     sources: dict[str, str] = {}
     blocks: list[str] = []
     """Side effects that were blocked, and caught, at import or in fixtures."""
+    notes: list[str] = []
+    """What the user should know about how the property was loaded."""

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from edgewise.choices import Choice
 
 LONGEST_WORD = 40
+LONGEST_ALPHABET = 128
 MOST_ENTRIES = 4000
 _PIECES = re.compile(r"\w+|[^\w\s]+")
 
@@ -20,7 +21,9 @@ class Shelf:
         self.floats: list[float] = []
         self.strings: list[str] = []
         self.bytes: list[bytes] = []
-        self._known: set[tuple[type, Choice]] = set()
+        self.alphabets: list[str] = []
+        """Texts with no character twice, such as the digits of a numeral system."""
+        self._known: set[tuple[int, Choice]] = set()
 
     def add(self, values: Iterable[Choice]) -> None:
         for value in values:
@@ -35,6 +38,8 @@ class Shelf:
 
     def _add_text(self, value: str | bytes) -> None:
         text = value if isinstance(value, str) else value.decode("latin-1")
+        if 2 < len(text) <= LONGEST_ALPHABET and len(set(text)) == len(text) and not _is_word(text):
+            self._put(self.alphabets, text)
         if not text or len(text) > LONGEST_WORD or _is_prose(text):
             return
         self._put(self.strings, text)
@@ -46,9 +51,13 @@ class Shelf:
                 self._put(self.strings, piece)
 
     def _put(self, entries: list, value: Choice) -> None:  # type: ignore[type-arg]
-        if (key := (type(value), value)) not in self._known:
+        if (key := (id(entries), value)) not in self._known:
             self._known.add(key)
             entries.append(value)
+
+
+def _is_word(text: str) -> bool:
+    return len(text) < 10 and text.replace("_", "").isalpha() and not text.isupper()
 
 
 def _is_prose(text: str) -> bool:
@@ -66,6 +75,7 @@ class Dictionary:
         self.floats: list[list[float]] = []
         self.strings: list[list[str]] = []
         self.bytes: list[list[bytes]] = []
+        self.alphabets: list[list[str]] = []
 
     def add(self, shelf: Shelf, values: Iterable[Choice]) -> None:
         shelf.add(values)
@@ -75,3 +85,4 @@ class Dictionary:
         self.floats = [each.floats for each in shelves if each.floats]
         self.strings = [each.strings for each in shelves if each.strings]
         self.bytes = [each.bytes for each in shelves if each.bytes]
+        self.alphabets = [each.alphabets for each in shelves[:-1] if each.alphabets]

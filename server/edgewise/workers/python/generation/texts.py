@@ -5,15 +5,27 @@ With few pieces they repeat and meet, which is what gives a string a shape that 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from random import Random
 from typing import Any, AnyStr, Generic
 
 from edgewise.workers.python.generation.alphabets import Alphabet
+from edgewise.workers.python.generation.dictionary import Dictionary
+from edgewise.workers.python.generation.integers import Integers
 from edgewise.workers.python.generation.source import Source
 
 _COUNTS = (0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 12, 14, 16, 20)
 _LONG = (31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257, 300, 1000, 1025)
 _NUMERALS = ("0", "1", "00", "10", "-1", "007", "255", "256", "1.5", "1e3", "0x1f", "99999999999")
+_DIGITS = re.compile("[0-9]{1,30}")
+_BLANKS = "\n\n \t\r\0"
+# With characters that pass for one of the range in `isdigit`, `isalpha` or a change of case.
+_LOOKALIKES = (
+    ("0", 10, "\xb2\u0663\uff11\u2460"),
+    ("a", 26, "\xdf\xe9\u0131\u017f\ufb01"),
+    ("A", 26, "\u0130\u212a\u01c5\uff21"),
+)
 _BYTES = [bytes([value]) for value in range(256)]
 _BYTE_CLASSES = (
     _BYTES,
@@ -131,8 +143,15 @@ class Texts(Source, Generic[AnyStr]):
 class Strings(Texts[str]):
     empty = ""
 
+    def __init__(self, random: Random, dictionary: Dictionary) -> None:
+        super().__init__(random, dictionary)
+        self._integers = Integers(random, dictionary)
+
     def _characters(self, alphabet: Alphabet) -> Sequence[str]:
-        if alphabet.classes and self.random() < 0.9:
+        kind = self.random()
+        if kind < 0.12 and (own := alphabet.keep(self.word(self.dictionary.alphabets) or "")):
+            return own
+        if alphabet.classes and kind < 0.9:
             return self.pick(alphabet.classes)
         if not alphabet.size:
             return ("",)
@@ -140,15 +159,37 @@ class Strings(Texts[str]):
         return [chr(alphabet.characters[self.below(reach)]) for _ in range(3)]
 
     def _word(self) -> str | None:
-        return self.word(self.dictionary.strings) if self.random() < 0.93 else self.pick(_NUMERALS)
+        return self.word(self.dictionary.strings) if self.random() < 0.9 else self._numeral()
+
+    def _numeral(self) -> str:
+        if self.random() < 0.4:
+            return self.pick(_NUMERALS)
+        number = self._integers.draw(0, self.pick((9, 99, 99, 9999, 10**10, 10**22)), ())
+        return str(number).zfill(self.pick((1, 1, 1, 2, 4)))
 
     def _keep(self, alphabet: Alphabet, text: str) -> str:
         return alphabet.keep(text)
 
+    def edit(self, text: str, alphabet: Alphabet, donor: str) -> str:
+        kind = self.random()
+        if kind < 0.02:
+            blank = self.pick(_BLANKS)
+            return text + blank if kind < 0.014 else blank + text
+        if kind < 0.16 and (numerals := list(_DIGITS.finditer(text))):
+            old = self.pick(numerals)
+            nudged = str(self._integers.nudge(int(old[0]))).zfill(len(old[0]))
+            return (
+                text[: old.start()]
+                + (nudged if kind < 0.08 else self._numeral())
+                + text[old.end() :]
+            )
+        return super().edit(text, alphabet, donor)
+
     def _similar(self, character: str) -> str:
-        for first, count in (("0", 10), ("a", 26), ("A", 26)):
+        for first, count, impostors in _LOOKALIKES:
             if 0 <= ord(character) - ord(first) < count:
-                return chr(ord(first) + self.below(count))
+                is_plain = self.random() < 0.85
+                return chr(ord(first) + self.below(count)) if is_plain else self.pick(impostors)
         return chr((ord(character) + self.pick((1, -1, 2, -2, 16, 128))) % 0x110000)
 
 
