@@ -8,6 +8,8 @@ import socket
 from typing import Any
 
 Message = dict[str, Any]
+# Made now, because fixtures may patch the functions of `json` for as long as a worker serves.
+_ENCODER, _DECODER = json.JSONEncoder(ensure_ascii=False), json.JSONDecoder()
 
 
 class Channel:
@@ -18,14 +20,14 @@ class Channel:
 
     def send(self, message: Message) -> None:
         # Lone surrogates in messages and reprs are not valid JSON text; spell them out.
-        text = json.dumps(message, ensure_ascii=False)
+        text = _ENCODER.encode(message)
         spelled = text.encode("utf-8", "edgewise-escape")
         self.socket.sendall(spelled + b"\n")
 
     def receive(self) -> Message | None:
         """None once the other side has closed."""
         line = self._lines.readline()
-        return json.loads(line) if line else None
+        return _DECODER.decode(line.decode()) if line else None
 
     def close(self) -> None:
         self._lines.close()

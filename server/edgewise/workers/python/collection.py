@@ -6,6 +6,8 @@ import ast
 import inspect
 import os
 import re
+from collections.abc import Iterator
+from types import CodeType
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -24,7 +26,7 @@ def is_property(item: pytest.Item) -> bool:
     if getattr(function, "is_hypothesis_test", False):
         return True
     function = inspect.unwrap(function) if callable(function) else None
-    names = getattr(getattr(function, "__code__", None), "co_names", ())
+    names = set(_names_in(getattr(function, "__code__", None)))
     namespace = getattr(function, "__globals__", {})
     found = {name: namespace.get(name) for name in names}
     if any(
@@ -34,6 +36,22 @@ def is_property(item: pytest.Item) -> bool:
         return True
     origins = {getattr(each, "__name__", "") for each in found.values() if inspect.isfunction(each)}
     return bool(_STARTERS & (origins | {name for name in names if name not in namespace}))
+
+
+def _names_in(code: object) -> Iterator[str]:
+    if isinstance(code, CodeType):
+        yield from code.co_names
+        for constant in code.co_consts:
+            yield from _names_in(constant)
+
+
+def inner_properties(item: pytest.Item, loader: Loader) -> int:
+    """How many `@given` functions and state machines the test's own body sets up."""
+    *_, node = _definitions(item, ast.parse(loader.source(str(item.path))))
+    if not isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+        return 0
+    calls = (each for part in node.body for each in ast.walk(part) if isinstance(each, ast.Call))
+    return sum(ast.unparse(call.func).rpartition(".")[2] in _STARTERS for call in calls)
 
 
 def property_id(item: pytest.Item, root: str) -> str:
@@ -52,17 +70,26 @@ def locate(item: pytest.Item, loader: Loader) -> Message:
     """The span of the property's name in the collected file, or else of its class's."""
     path = str(item.path)
     text = loader.source(path)
-    body: list[ast.stmt] = ast.parse(text).body
-    line, name = 1, ""
-    for wanted in item.nodeid.partition("[")[0].split("::")[1:]:
-        node = _definition(body, wanted)
-        if node is None:
-            break
-        line, name, body = node.lineno, wanted, getattr(node, "body", [])
+    _, *nodes = _definitions(item, ast.parse(text))
+    line, name = (nodes[-1].lineno, _path_in_file(item)[len(nodes) - 1]) if nodes else (1, "")
     found = re.search(rf"\b{re.escape(name)}\b", text.split("\n")[line - 1])
     start, end = found.span() if found else (0, 0)
     span = {"line": line, "column": start + 1, "end_line": line, "end_column": end + 1}
     return {"path": loader.relative(path), **span}
+
+
+def _path_in_file(item: pytest.Item) -> list[str]:
+    return item.nodeid.partition("::")[2].partition("[")[0].split("::")
+
+
+def _definitions(item: pytest.Item, node: Any) -> Iterator[Any]:
+    """The module, and then each definition on the way to the item, as far as the file has them."""
+    yield node
+    for wanted in _path_in_file(item):
+        node = _definition(getattr(node, "body", []), wanted)
+        if node is None:
+            return
+        yield node
 
 
 def _definition(body: list[ast.stmt], name: str) -> Any:

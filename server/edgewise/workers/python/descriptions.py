@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import inspect
-import time
 from typing import Any
 
 from edgewise.choices import encode_choices
-from edgewise.workers.python import literals
+from edgewise.workers.python import clock, literals
 from edgewise.workers.python.channel import Message
 from edgewise.workers.python.execution import Execution, Runner
 from edgewise.workers.python.failures import message_of
@@ -23,7 +22,7 @@ def describe_run(
         "origin": origin,
         "status": execution.status,
         "probes": list(set(execution.hits)),
-        "at": time.monotonic(),
+        "at": clock.monotonic(),
         "detail": execution.block,
     }
     error = execution.error

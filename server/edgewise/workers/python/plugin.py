@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import os
 import platform
+import re
 import sys
 import warnings
 from collections.abc import Callable, Generator, Sequence
@@ -17,9 +19,11 @@ from _pytest.skipping import evaluate_xfail_marks
 from edgewise.choices import encode_choices
 from edgewise.workers.python import collection, probes
 from edgewise.workers.python.adapter import database
-from edgewise.workers.python.adapter.given_test import GivenTest, intercepted
+from edgewise.workers.python.adapter.given_test import GivenTest, forget_reproduction, intercepted
+from edgewise.workers.python.catching import failure_would_be_caught
 from edgewise.workers.python.execution import Runner
 from edgewise.workers.python.failures import Failures, message_of
+from edgewise.workers.python.remarks import remarks
 from edgewise.workers.python.service import Service
 
 if TYPE_CHECKING:
@@ -77,6 +81,7 @@ class Plugin:
         self._errors: dict[str, str] = {}
         self._opening: Message | None = None
         """The request to open a property, until it has been answered."""
+        self._idle_reason = "The test ran without calling a Hypothesis test."
         self._warnings: list[warnings.WarningMessage] = []
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -95,6 +100,11 @@ class Plugin:
     @pytest.hookimpl(optionalhook=True, tryfirst=True)
     def pytest_timeout_set_timer(self) -> bool:
         return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        # An installed plugin that got by without `git` or a report folder says nothing of a test.
+        self._guard.keep_blocks_from(self._loader.under_test)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         path = os.path.relpath(self._rootpath / report.nodeid.partition("::")[0], self._root)
@@ -135,7 +145,7 @@ class Plugin:
         if self._opening and self._opening["op"] == "open":
             item = properties[self._opening["property"]]
             item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
-            self._refuse(item, "skipped", "The test ran without calling a Hypothesis test.")
+            self._refuse(item, "skipped", self._idle_reason)
         # Fixtures are torn down by now; what remains of a session only writes reports.
         os._exit(0)
 
@@ -162,8 +172,18 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
-        with intercepted(lambda given: self._serve(item, given)):
+        forget_reproduction(getattr(item, "obj", None))
+        if subtests := getattr(item, "funcargs", {}).get("subtests"):
+            # It would swallow each failure. Hypothesis does the same to unittest's `subTest`.
+            subtests.test = lambda *_, **__: contextlib.nullcontext()
+        with intercepted(lambda given: self._serve(item, given), self._failure_counts):
             yield
+
+    def _failure_counts(self) -> bool:
+        if failure_would_be_caught(self._loader):
+            self._idle_reason = "The test expects or catches its Hypothesis test's failure."
+            return False
+        return True
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
@@ -228,6 +248,7 @@ class Plugin:
                 {"choices": encode_choices(each)} for each in database.stored_choices(given.state)
             ],
             "asynchronous": inspect.iscoroutinefunction(inspect.unwrap(given.function)),
+            "notes": remarks(item, given, self._loader, self._root),
             "blocks": list(dict.fromkeys(self._guard.blocks)),
         }
         self._answer(item, opened)
@@ -253,6 +274,8 @@ def _brief(report: str) -> str:
     """The error in one of pytest's reports, and the last place that the report names."""
     lines = [line for line in report.splitlines() if line.strip()]
     errors = [line[1:].strip() for line in lines if line.startswith("E ")]
+    if unknown := re.search(r"unrecognized arguments: (.*)", report):
+        return f"pytest does not know the option {unknown[1]}. A plugin may be missing."
     if not errors:
         return " ".join(line.strip() for line in lines[-6:] if "usage:" not in line)[:1000]
     if errors[0].startswith('File "'):

@@ -13,12 +13,16 @@ import tempfile
 from collections.abc import Callable
 
 import pytest
+from _pytest.capture import DontReadFromInput
 
+from edgewise.workers.python import output
 from edgewise.workers.python.channel import Channel, Message
 from edgewise.workers.python.guard import Guard
 from edgewise.workers.python.loader import Loader
 from edgewise.workers.python.plugin import Plugin
 from edgewise.workers.python.watchdog import Slate, limit_resources
+
+LONGEST_REPORT = 1 << 20
 
 
 def preload() -> None:
@@ -33,10 +37,8 @@ def preload() -> None:
 
 def work(channel: Channel, configuration: Message, slate: Slate, scratch: str) -> None:
     root, cache = configuration["root"], configuration["cache"]
-    log = os.open(os.path.join(scratch, "output"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
-    silence = os.open(os.devnull, os.O_WRONLY)
-    for descriptor in (1, 2):
-        os.dup2(log, descriptor)
+    output.start_log(os.path.join(scratch, "output"))
+    sys.stdin = DontReadFromInput()  # As under pytest's capture, which is off.
     tempfile.tempdir = os.environ["TMPDIR"] = os.path.join(scratch, "tmp")
     os.mkdir(tempfile.tempdir)
     limit_resources()
@@ -56,8 +58,7 @@ def work(channel: Channel, configuration: Message, slate: Slate, scratch: str) -
 
     def go_quiet() -> None:
         faulthandler.disable()
-        for descriptor in (1, 2):
-            os.dup2(silence, descriptor)
+        output.silence()
 
     plugin = Plugin(channel, configuration["selectors"], root, loader, guard, slate, go_quiet)
     if build == "trace":
@@ -68,10 +69,9 @@ def work(channel: Channel, configuration: Message, slate: Slate, scratch: str) -
     guard.install()
     files = dict.fromkeys(each.partition("::")[0] for each in configuration["selectors"])
     arguments = [*configuration["arguments"], *_own_arguments(scratch)]
-    pytest.main([*arguments, *(os.path.join(root, file) for file in files)], plugins=[plugin])
-    sys.stdout.flush()
-    with open(os.path.join(scratch, "output"), encoding="utf-8", errors="replace") as output:
-        plugin.ended_early(output.read())
+    sys.argv = ["pytest", *arguments, *(os.path.join(root, file) for file in files)]
+    pytest.main(sys.argv[1:], plugins=[plugin])
+    plugin.ended_early(output.take(LONGEST_REPORT))
 
 
 def _own_arguments(scratch: str) -> list[str]:

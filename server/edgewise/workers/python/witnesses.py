@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
-import io
-import time
 from typing import TYPE_CHECKING, Any
 
 from edgewise.choices import decode_choices, encode_choices
-from edgewise.workers.python import literals, probes
+from edgewise.workers.python import clock, literals, output, probes
 from edgewise.workers.python.adapter import database, shrinking
 from edgewise.workers.python.descriptions import arguments_source, describe_run, show_arguments
 from edgewise.workers.python.execution import ADMITTED, Execution, Runner
@@ -29,15 +26,14 @@ def examine(runner: Runner, request: Message) -> Message:
         detail = "that @example is no longer in the test"
         return {"run": {**request, "origin": "replay", "status": "skipped", "detail": detail}}
     notes: list[str] = []
-    output = _Output()
     arguments = None if example is None else runner.given.examples[example]
-    with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+    with output.recording():
         execution = runner.run_as_hypothesis(choices, arguments, notes)
     run = describe_run(runner, execution, choices, example, "replay")
     reply: Message = {
         "run": run,
         "notes": [str(note)[:LONGEST_OUTPUT] for note in notes[:MOST_NOTES]],
-        "output": output.text(),
+        "output": output.take(LONGEST_OUTPUT),
     }
     if execution.error is not None and "failure" in run:
         reply["traceback"] = format_traceback(execution.error)
@@ -80,7 +76,7 @@ def _key(runner: Runner, execution: Execution) -> str | None:
 
 
 def shrink(runner: Runner, request: Message, watcher: Watcher | None) -> Message:
-    end = time.monotonic() + request["seconds"]
+    end = clock.monotonic() + request["seconds"]
     probe = request["probe"]
     calls = 0
     wanted: list[str | None] = []
@@ -107,7 +103,7 @@ def shrink(runner: Runner, request: Message, watcher: Watcher | None) -> Message
         choices, finished = shrinking.shrink(
             decode_choices(request["input"]["choices"]),
             keeps,
-            lambda: calls < request["calls"] and time.monotonic() < end,
+            lambda: calls < request["calls"] and clock.monotonic() < end,
         )
     finally:
         runner.always_reseed, runner.publishes_choices, runner.interrupter.limit = saved
@@ -116,19 +112,3 @@ def shrink(runner: Runner, request: Message, watcher: Watcher | None) -> Message
         "finished": finished,
         "work": calls * WORK_PER_SHRINK_CALL,
     }
-
-
-class _Output(io.TextIOWrapper):
-    """A real text stream, since tests use `.buffer` and `.encoding`."""
-
-    def __init__(self) -> None:
-        self._bytes = io.BytesIO()
-        super().__init__(self._bytes, encoding="utf-8", errors="replace", write_through=True)
-
-    def fileno(self) -> int:
-        return 1
-
-    def text(self) -> str:
-        return (
-            "" if self.closed else self._bytes.getvalue()[-LONGEST_OUTPUT:].decode(errors="replace")
-        )

@@ -20,9 +20,15 @@ def find_problem(cache: str) -> str | None:
     if tuple(map(int, hypothesis.__version__.split(".")[:2])) < OLDEST:
         return f"{found}; {SUPPORTED}"
     try:
-        from edgewise.workers.python.adapter import database, given_test, shrinking  # noqa: F401
+        from edgewise.workers.python.adapter import (  # noqa: F401
+            codec_tables,
+            database,
+            given_test,
+            shrinking,
+        )
 
         database.move_home(os.path.join(cache, "hypothesis"))
+        codec_tables.install()
         _compare_with_real_draws()
         # Or Hypothesis's pytest plugin warns of that check, which `-W error` makes fatal.
         hypothesis.configuration.notice_initialization_restarted(warn=False)

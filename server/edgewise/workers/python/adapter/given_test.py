@@ -6,11 +6,13 @@ import contextlib
 import inspect
 import random
 import sys
+import unittest
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import hypothesis
 import hypothesis.core
+from hypothesis import Phase
 from hypothesis._settings import local_settings
 from hypothesis.control import BuildContext, _current_build_context
 from hypothesis.errors import (
@@ -48,8 +50,8 @@ def framework_constants() -> list[Choice]:
 
 
 @contextlib.contextmanager
-def intercepted(serve: Callable[[GivenTest], None]) -> Iterator[None]:
-    """Hand the next `@given` test that is called to `serve`, in place of running it."""
+def intercepted(serve: Callable[[GivenTest], None], wanted: Callable[[], bool]) -> Iterator[None]:
+    """Hand the next `@given` test that is called and `wanted` to `serve`, and do not run it."""
     state_class = _core.StateForActualGivenExecution
     run_engine, run_examples = state_class.run_engine, _core.execute_explicit_examples
 
@@ -58,16 +60,37 @@ def intercepted(serve: Callable[[GivenTest], None]) -> Iterator[None]:
         state.settings = hypothesis.settings(state.settings, database=None)
         run_engine(state)
 
+    def choose(state: Any, *arguments: Any) -> Any:
+        if _is_hypothesis_own(state) or not wanted():
+            return run_examples(state, *arguments)
+        _core.execute_explicit_examples = run_examples
+        state.run_engine = lambda: take_over(state)
+        if {Phase.reuse, Phase.generate}.isdisjoint(state.settings.phases):
+            raise unittest.SkipTest("its settings leave out the phases that generate inputs")
+        return ()
+
     def take_over(state: Any) -> None:
-        state_class.run_engine, _core.execute_explicit_examples = without_database, run_examples
         state.ever_executed = True
         serve(GivenTest(state))
 
-    state_class.run_engine, _core.execute_explicit_examples = take_over, lambda *_: ()
+    state_class.run_engine, _core.execute_explicit_examples = without_database, choose
     try:
         yield
     finally:
-        state_class.run_engine, _core.execute_explicit_examples = without_database, run_examples
+        _core.execute_explicit_examples = run_examples
+
+
+def _is_hypothesis_own(state: Any) -> bool:
+    """`find` and `.example()` run a `@given` test of their own, whose failure is their result."""
+    package, _, module = str(getattr(state.test, "__module__", "")).partition(".")
+    return package == "hypothesis" and module != "stateful"
+
+
+def forget_reproduction(test: Any) -> None:
+    """`@reproduce_failure` would run one input in place of all others."""
+    function = getattr(test, "__func__", test)
+    if getattr(function, "_hypothesis_internal_use_reproduce_failure", None):
+        function._hypothesis_internal_use_reproduce_failure = None
 
 
 def on_constant(notice: Callable[[object], None]) -> None:
@@ -121,7 +144,7 @@ class GivenTest:
                 raise InvalidArgument("An @example has other arguments than the test's @given.")
             if example.raises is None:
                 examples.append({name: arguments[name] for name in self.strategies})
-        return examples if hypothesis.Phase.explicit in self.state.settings.phases else []
+        return examples if Phase.explicit in self.state.settings.phases else []
 
     @contextlib.contextmanager
     def lean_session(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -35,6 +36,11 @@ class Gate:
         self.checking = False
         """Whether an input is being generated or checked, as opposed to set up."""
         self.thread = _ThreadState()
+        self._callers: dict[str, set[str]] = {}
+
+    def keep_blocks_from(self, is_wanted: Callable[[str], bool]) -> None:
+        """Forget the blocks in set-up that had no wanted file on the stack."""
+        self.blocks[:] = [each for each in self.blocks if any(map(is_wanted, self._callers[each]))]
 
     @contextmanager
     def lifted(self) -> Iterator[None]:
@@ -55,6 +61,9 @@ class Gate:
 
     def _block(self, message: str) -> NoReturn:
         self.blocks.append(message)
+        if not self.checking:
+            files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+            self._callers.setdefault(message, set()).update(files)
         raise Blocked(errno.EACCES, message)
 
 

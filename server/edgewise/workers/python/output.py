@@ -1,0 +1,58 @@
+"""What a test prints: thrown away during the search, and kept when one input is examined."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+
+_DESCRIPTORS = (1, 2)
+_files: dict[str, int] = {}
+
+
+def start_log(path: str) -> None:
+    _files["silence"] = os.open(os.devnull, os.O_WRONLY)
+    _files["log"] = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND)
+    _files["taken"] = 0
+    for descriptor in _DESCRIPTORS:
+        os.dup2(_files["log"], descriptor)
+
+
+def silence() -> None:
+    _switch("log", "silence")
+
+
+def take(most: int) -> str:
+    """The last `most` bytes of what was logged since the last call."""
+    _flush()
+    start, end = _files["taken"], os.fstat(_files["log"]).st_size
+    _files["taken"] = end
+    return os.pread(_files["log"], most, max(start, end - most)).decode(errors="replace")
+
+
+@contextlib.contextmanager
+def recording() -> Iterator[None]:
+    """Log what is printed. `sys.stdout` stays as it is, since `capsys` may have replaced it."""
+    _switch("silence", "log")
+    take(0)
+    try:
+        yield
+    finally:
+        silence()
+
+
+def _switch(old: str, new: str) -> None:
+    _flush()
+    for descriptor in _DESCRIPTORS:
+        # One that points elsewhere belongs to the test, as under `capfd`.
+        with contextlib.suppress(OSError):
+            if os.path.sameopenfile(descriptor, _files[old]):
+                os.dup2(_files[new], descriptor)
+
+
+def _flush() -> None:
+    for stream in (sys.__stdout__, sys.__stderr__):
+        if stream is not None:
+            with contextlib.suppress(OSError, ValueError):  # The test closed it.
+                stream.flush()
