@@ -61,7 +61,7 @@ def measure(case, options):
             with Campaign(runtime, PROPERTY, settings) as campaign:
                 report = campaign.run(options.budget)
                 shown = [each for each in report.hypotheses if each.status == "supported"]
-                watches = [campaign._challenges.watch_for(each.id) for each in shown]
+                watches = [campaign.challenges.watch_for(each.id) for each in shown]
             return report, shown, broken_by_fresh_inputs(runtime, watches, options)
 
 

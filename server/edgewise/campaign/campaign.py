@@ -50,12 +50,12 @@ class Campaign:
         self._triage = Triage(bench, self._may_save)
         self._paths = Paths(bench)
         self._edges = EdgeQueue(bench, self._paths)
-        self._challenges = ChallengeQueue(bench)
+        self.challenges = ChallengeQueue(bench)
         lanes = [
             Lane("unrestricted", "violation", UnrestrictedQueue(bench)),
             Lane("violation", "violation", ViolationQueue(bench, self._paths)),
             Lane("edge", "edge", self._edges),
-            Lane("hypothesis", "hypothesis", self._challenges),
+            Lane("hypothesis", "hypothesis", self.challenges),
         ]
         self.scheduler = Scheduler(
             bench, [each for each in lanes if each.name in bench.policy.shares]
@@ -207,9 +207,9 @@ class Campaign:
             evidence=evidence,
             scope=scope,
             edges=describe_edges(bench, self._paths, self._edges.attempts),
-            hypotheses=self._challenges.hypotheses(),
+            hypotheses=self.challenges.hypotheses(),
             models=list(self._paths.models.values()),
-            notes=[*describe_limits(bench, self._paths), *self._challenges.notes()],
+            notes=[*describe_limits(bench, self._paths), *self.challenges.notes()],
             faults=list(bench.faults),
             phases=dict(self._deadline.phases),
             sources={**bench.opened.sources, **bench.coverage.sources},
@@ -223,14 +223,14 @@ class Campaign:
             steps=self.scheduler.steps,
             targets=self.scheduler.records(),
             left=[target.key for target in self.scheduler.left()],
-            candidates=self._challenges.candidates(),
+            candidates=self.challenges.candidates(),
         )
 
     def prefer_edge(self, edge_id: int) -> None:
         self.scheduler.prefer(self._edges.target_key(edge_id))
 
     def prefer_hypothesis(self, hypothesis_id: str) -> None:
-        self.scheduler.prefer(self._challenges.target_key(hypothesis_id))
+        self.scheduler.prefer(self.challenges.target_key(hypothesis_id))
 
     def replay(self, witness_id: str) -> Replayed:
         with self._working_on(witness_id, REPLAY_SECONDS) as record:
