@@ -1,6 +1,7 @@
 """However a property is written, a campaign finds its bug and shrinks it."""
 
 import pytest
+
 from support.projects import explore
 
 PARCEL = "parcel=postage.Parcel(grams=500, express=False)"
