@@ -95,7 +95,7 @@ class FastData(Base):  # type: ignore[misc]
         strategy.validate()
         if strategy.is_empty:
             self.mark_invalid()
-        unwrapped = unwrap_strategies(strategy)  # type: ignore[no-untyped-call]
+        unwrapped = unwrap_strategies(strategy)
         prepared = strategy.__dict__["_edgewise_draw"] = unwrapped.do_draw, unwrapped.label
         return prepared
 

@@ -294,7 +294,9 @@ class ShadowData(FastData):
 
     def _pass_length_on(self, value: Any, start: int) -> None:
         """Sets and dicts are made from lists."""
-        span, size, variable = self._last_collection or (None, None, None)
+        if self._last_collection is None:
+            return
+        span, size, variable = self._last_collection
         if span == range(start, len(self.values)) and size == len(value) and value != ():
             note_length(value, variable)
 
