@@ -1,6 +1,7 @@
 """Small projects on disk, and real campaigns on them."""
 
 import contextlib
+import subprocess
 import sys
 import textwrap
 from pathlib import Path
@@ -34,3 +35,10 @@ def explore(project, selector, budget=60, **options):
         report = campaign.run(budget)
     assert not report.faults, report.faults[0]
     return report
+
+
+def install(folder, *requirements):
+    """Installs into `folder`, and returns the environment in which a project finds them."""
+    command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder]
+    subprocess.run([*command, *requirements], check=True)
+    return {"PYTHONPATH": str(folder)}

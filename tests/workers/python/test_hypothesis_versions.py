@@ -1,14 +1,11 @@
 """The adapter against real releases from across the supported range, and one before it."""
 
-import subprocess
-import sys
-
 import pytest
 
 from edgewise.errors import UserError
 from edgewise.runtimes.launch import launch
 from edgewise.workers.python.adapter.compatibility import OLDEST
-from support.projects import explore, write_project
+from support.projects import explore, install, write_project
 
 SOURCE = """
 from hypothesis import example, given, strategies as st
@@ -32,10 +29,7 @@ TestCounter = Counter.TestCase
 
 
 def project_with(version, tmp_path):
-    packages = tmp_path / "packages"
-    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", packages]
-    subprocess.run([*install, f"hypothesis=={version}"], check=True)
-    environment = {"PYTHONPATH": str(packages)}
+    environment = install(tmp_path / "packages", f"hypothesis=={version}")
     return write_project(tmp_path / "project", {"test_it.py": SOURCE}, environment=environment)
 
 

@@ -271,3 +271,12 @@ HASHABLE = st.one_of(
 def test_generated_values_have_source(value):
     source = to_source({"x": value}, {})
     assert show(source.rebuild()) == show({"x": value})
+
+
+def test_an_object_that_raises_when_looked_at_has_no_source():
+    class Touchy(list):
+        def __iter__(self):
+            raise ValueError
+
+    with pytest.raises(NoSource, match="raised ValueError"):
+        to_source({"x": Touchy([1])}, {"Touchy": Touchy})

@@ -105,7 +105,7 @@ class Failures:
         return assume_calls(ast.parse(self._loader.source(path)))
 
     def _find_in_assume(self, code: CodeType, offset: int, line: int) -> bool:
-        if not os.path.isfile(code.co_filename):
+        if not self._loader.has_loaded(code.co_filename):
             return False
         calls = self._assumes(code.co_filename)
         if not calls or sys.version_info < (3, 11):  # Before then, code has no columns.

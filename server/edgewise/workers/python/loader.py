@@ -43,6 +43,8 @@ class Loader:
         """By entry probe."""
         self.owner: dict[int, int] = {}
         """For each probe, its function's entry probe."""
+        self._texts: dict[str, str] = {}
+        """As imported. The file may change, or a fixture may hide it."""
         self._tables: dict[int, Tables] = {}
         self._code = CodeUnderTest(root, cover)
         self._buffers = {
@@ -77,8 +79,13 @@ class Loader:
 
     def source(self, path: str) -> str:
         """The buffer or else the file, without a BOM and with `\\n` for each line ending."""
+        if path in self._texts:
+            return self._texts[path]
         buffer = self._buffer(path)
         return _decode(Path(path).read_bytes()) if buffer is None else buffer
+
+    def has_loaded(self, path: str) -> bool:
+        return path in self._texts
 
     def constants(self, entry: int) -> tuple[list[Scalar], list[Scalar]]:
         """The literals of a function, and those of its module."""
@@ -102,7 +109,7 @@ class Loader:
         relative = self.relative(path)
         data = self._read(path)
         try:
-            text = data if isinstance(data, str) else _decode(data)
+            text = self._texts[path] = data if isinstance(data, str) else _decode(data)
             self.sources[relative] = source_digest(text)
             if type(loader).source_to_code is SourceFileLoader.source_to_code:
                 return self._rewritten(text, path, relative)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import posix  # Unlike `os`, it stays real under a fake file system.
 import sys
 from collections.abc import Iterator
 
@@ -12,11 +13,11 @@ _files: dict[str, int] = {}
 
 
 def start_log(path: str) -> None:
-    _files["silence"] = os.open(os.devnull, os.O_WRONLY)
-    _files["log"] = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND)
+    _files["silence"] = posix.open(os.devnull, posix.O_WRONLY)
+    _files["log"] = posix.open(path, posix.O_RDWR | posix.O_CREAT | posix.O_APPEND)
     _files["taken"] = 0
     for descriptor in _DESCRIPTORS:
-        os.dup2(_files["log"], descriptor)
+        posix.dup2(_files["log"], descriptor)
 
 
 def silence() -> None:
@@ -26,9 +27,9 @@ def silence() -> None:
 def take(most: int) -> str:
     """The last `most` bytes of what was logged since the last call."""
     _flush()
-    start, end = _files["taken"], os.fstat(_files["log"]).st_size
+    start, end = _files["taken"], posix.fstat(_files["log"]).st_size
     _files["taken"] = end
-    return os.pread(_files["log"], most, max(start, end - most)).decode(errors="replace")
+    return posix.pread(_files["log"], most, max(start, end - most)).decode(errors="replace")
 
 
 @contextlib.contextmanager
@@ -47,8 +48,13 @@ def _switch(old: str, new: str) -> None:
     for descriptor in _DESCRIPTORS:
         # One that points elsewhere belongs to the test, as under `capfd`.
         with contextlib.suppress(OSError):
-            if os.path.sameopenfile(descriptor, _files[old]):
-                os.dup2(_files[new], descriptor)
+            if _identity(descriptor) == _identity(_files[old]):
+                posix.dup2(_files[new], descriptor)
+
+
+def _identity(descriptor: int) -> tuple[int, int]:
+    status = posix.fstat(descriptor)
+    return status.st_dev, status.st_ino
 
 
 def _flush() -> None:

@@ -7,6 +7,7 @@ import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from hypothesis import Phase
@@ -70,6 +71,8 @@ def _make_directory(path: Path) -> None:
 def _locate(state: Any) -> tuple[DirectoryBasedExampleDatabase, bytes]:
     import hypothesis.core
 
+    if not isinstance(os, ModuleType):  # As under pyfakefs.
+        raise NotSaved("the test replaces the file system")
     database = state.settings.database
     if database is None or hypothesis.core.global_force_seed is not None:
         raise NotSaved("Hypothesis's example database is off for this test")

@@ -41,6 +41,8 @@ def to_source(
             refusals.append(refusal)
         except RecursionError:
             refusals.append(NoSource("The input is nested too deeply to write as source."))
+        except Exception as error:  # The input's classes decide what looking at it does.
+            refusals.append(NoSource(f"Looking into the input raised {type(error).__name__}."))
         else:
             return source
         if not writer.had_choice:

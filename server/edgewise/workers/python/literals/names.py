@@ -48,7 +48,7 @@ class Names:
             return name
         if known := self.known(value):
             return known
-        owner = getattr(value, "__self__", None) or getattr(value, "__objclass__", None)
+        owner = getattr(value, "__self__", getattr(value, "__objclass__", None))
         if isinstance(owner, type):
             return f"{self.spell(owner)}.{name}"
         path = getattr(value, "__qualname__", name)

@@ -4,6 +4,7 @@ import enum
 import math
 import re
 import struct
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -114,6 +115,24 @@ def _from_dict(writer: Writer, value: Any) -> str:
     return writer.call(type(value), dict(value))
 
 
+def _array(writer: Writer, value: Any) -> str:
+    text = writer.call(sys.modules["numpy"].array, value.tolist(), dtype=_dtype_name(value.dtype))
+    # Nested lists cannot show the axes behind an empty one.
+    return f"{text}.reshape({writer.write(value.shape)})" if 0 in value.shape[:-1] else text
+
+
+def _dtype_name(dtype: Any) -> object:
+    return dtype.descr if dtype.names else str(dtype)
+
+
+def _from_item(writer: Writer, value: Any) -> str:
+    return writer.call(type(value), value.item())
+
+
+_NUMPY_SCALARS = (
+    *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)),
+    *("bool", "bool_", "float16", "float32", "float64", "complex64", "complex128"),
+)
 _FORMS: dict[str, Callable[[Writer, Any], str]] = {
     "builtins.NoneType": _repr,
     "builtins.bool": _repr,
@@ -153,6 +172,8 @@ _FORMS: dict[str, Callable[[Writer, Any], str]] = {
     "pathlib.PosixPath": lambda w, v: w.call(type(v).__base__, str(v)),
     "pathlib.PurePosixPath": _from_text,
     "pathlib.PureWindowsPath": _from_text,
+    "numpy.ndarray": _array,
+    **{f"numpy.{name}": _from_item for name in _NUMPY_SCALARS},
     "re.Pattern": lambda w, v: w.call(re.compile, v.pattern, v.flags),
     "types.SimpleNamespace": lambda w, v: w.call(type(v), **vars(v)),
 }
