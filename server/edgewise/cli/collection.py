@@ -14,6 +14,7 @@ from edgewise.runtimes.runtime import Runtime
 from edgewise.settings import load_settings
 
 _EXCLUDED = "It is left out by `exclude` in [tool.edgewise]."
+_IGNORED = "The test runner is set to ignore this file. Name it to run it all the same."
 _NOT_COLLECTED = "The test runner does not collect it as a property."
 _LEAST_PATIENCE = 5.0
 """Seconds. Even on a tiny budget, an import error is worth waiting for."""
@@ -40,6 +41,8 @@ def collect(runtime: Runtime, selectors: Sequence[Selector], budget: float) -> C
         message = "The budget ran out while it was being imported and collected."
         late = [Report(property=name, verdict="inconclusive", message=message) for name in wanted]
         return Collection(properties=[], left_out=late, unmatched=[])
+    ignored = [each.path for each in selectors if each.searched and each.path in collected.ignored]
+    collected = _without(collected, ignored)
     excluded = filter(excludes, [*map(str, selectors), *collected.properties])
     skipped = collected.skipped | dict.fromkeys(excluded, _EXCLUDED)
     mentioned = {*collected.properties, *skipped, *collected.errors}
@@ -56,6 +59,16 @@ def collect(runtime: Runtime, selectors: Sequence[Selector], budget: float) -> C
             *(Report(property=n, verdict="skipped", message=why) for n, why in skipped.items()),
         ],
         unmatched=[each for each in selectors if each.name and not _overlaps(str(each), mentioned)],
+    )
+
+
+def _without(collected: Collected, ignored: list[str]) -> Collected:
+    """As a plain run of the test runner would have it, which never imports those files."""
+    skipped = {name: why for name, why in collected.skipped.items() if not _overlaps(name, ignored)}
+    return Collected(
+        properties=[name for name in collected.properties if not _overlaps(name, ignored)],
+        skipped=skipped | dict.fromkeys(ignored, _IGNORED),
+        errors={path: why for path, why in collected.errors.items() if path not in ignored},
     )
 
 

@@ -21,6 +21,15 @@ def list_properties(arguments: Namespace) -> int:
             except (OSError, SyntaxError) as error:
                 errors.append(f"{shown_path} cannot be read: {error}")
                 continue
+            if selector.searched and not properties:  # They come from another file.
+                entries[shown_path] = {
+                    "property": selector.path,
+                    "root": str(root),
+                    "path": selector.path,
+                    "line": 1,
+                    "kind": "file",
+                    "excluded": settings.excludes(selector.path),
+                }
             for property_id, found in properties.items():
                 entries[f"{shown_path}::{found.selector_name}"] = {
                     "property": property_id,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from edgewise.errors import UserError
@@ -20,6 +20,8 @@ class Selector:
     path: str
     """Relative to the project's root."""
     name: str = ""
+    searched: bool = field(default=False, compare=False)
+    """Whether the file was found in a folder, as opposed to named."""
 
     def __str__(self) -> str:
         return f"{self.path}::{self.name}" if self.name else self.path
@@ -38,14 +40,16 @@ def is_within(property_id: str, holder: str) -> bool:
 
 def select(arguments: Sequence[str]) -> dict[Path, list[Selector]]:
     """No arguments mean the whole project. Raises UserError for a path that does not exist."""
-    projects: dict[Path, dict[Selector, None]] = {}
+    projects: dict[Path, dict[Selector, Selector]] = {}
     for argument in arguments or [str(current_root())]:
         path, _, name = argument.partition("::")
         for file in _files(path, name):
             root = find_root(file, Path.cwd())
-            selector = Selector(file.relative_to(root).as_posix(), name)
-            projects.setdefault(root.resolve(), {})[selector] = None
-    return {root: list(selectors) for root, selectors in projects.items()}
+            selector = Selector(file.relative_to(root).as_posix(), name, os.path.isdir(path))
+            selectors = projects.setdefault(root.resolve(), {})
+            if selector not in selectors or not selector.searched:
+                selectors[selector] = selector
+    return {root: list(selectors.values()) for root, selectors in projects.items()}
 
 
 def current_root() -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from edgewise.runtimes.found import FoundProperty
+from edgewise.runtimes.python import borrowing
 from edgewise.runtimes.python import discovery as python
 
 __all__ = ["FoundProperty", "find_properties", "find_root", "property_files", "read_source"]
@@ -25,10 +26,18 @@ def read_source(path: Path) -> str:
 
 def property_files(root: Path) -> Iterator[Path]:
     """Every file under `root` that holds a property, whatever its name, in a fixed order."""
+    files = list(_source_files(root))
+    lent = borrowing.lent_names(files)
+    return (
+        path for path in files if python.holds_properties(path) or borrowing.borrows(path, lent)
+    )
+
+
+def _source_files(root: Path) -> Iterator[Path]:
     for folder, folders, files in os.walk(root):
         folders[:] = sorted(name for name in folders if not _is_foreign(Path(folder, name)))
         for name in sorted(files):
-            if name.endswith(python.SUFFIX) and python.holds_properties(Path(folder, name)):
+            if name.endswith(python.SUFFIX) and os.path.isfile(Path(folder, name)):
                 yield Path(folder, name)
 
 

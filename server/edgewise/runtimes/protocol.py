@@ -227,6 +227,8 @@ class Collected(BaseModel):
     """Properties or files that the runner leaves out, with the reason."""
     errors: dict[str, str] = {}
     """Files that could not be loaded, with the reason."""
+    ignored: list[str] = []
+    """Files that the runner collects only when they are named."""
 
 
 class Open(BaseModel):

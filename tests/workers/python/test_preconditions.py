@@ -17,6 +17,9 @@ from edgewise.workers.python.preconditions import assume_calls
         ("import hypothesis as h", "h.assume"),
         ("import hypothesis.strategies", "hypothesis.assume"),
         ("import hypothesis as h\nneed = h.assume", "need"),
+        ("h = pytest.importorskip('hypothesis', reason='')", "h.assume"),
+        ("from .compat import assume, given\n@given(s)\ndef test(x): pass", "assume"),
+        ("from compat import *\n@given(s)\ndef test(x): pass", "assume"),
         ("try:\n from hypothesis import assume\nexcept ImportError: pass", "assume"),
     ],
 )
@@ -30,6 +33,8 @@ def test_assume_is_found_under_any_name(binding, name):
     [
         "assume(1)",
         "from logic import assume\nassume(1)",
+        "from logic import *\nassume(1)",
+        "from compat import given\nfrom logic import assume\n@given(s)\ndef test(x): assume(1)",
         "from .hypothesis import assume\nassume(1)",
         "import hypothesis.strategies as st\nst.assume(1)",
         "from hypothesis import assume\nsolver.assume(1)",

@@ -9,6 +9,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib.util import decode_source
 from pathlib import Path
@@ -55,8 +56,6 @@ def is_foreign(folder: Path) -> bool:
 
 
 def holds_properties(path: Path) -> bool:
-    if not os.path.isfile(path):
-        return False
     try:
         text = read_source(path)
         return bool(_CLUE.search(text) and find_properties(path, text))
@@ -67,14 +66,24 @@ def holds_properties(path: Path) -> bool:
         return b"@given" in path.read_bytes()
 
 
-def find_properties(path: Path, text: str) -> list[FoundProperty]:
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+def parse(path: Path, text: str) -> ast.Module:
+    with _as_syntax_error(), warnings.catch_warnings(action="ignore"):
+        return ast.parse(text, str(path))
+
+
+@contextmanager
+def _as_syntax_error() -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text, str(path))
-        members = _Finder(path, text, tree).members(tree.body)
+        yield
     except (ValueError, RecursionError, MemoryError) as error:
         raise SyntaxError(str(error) or "the source is nested too deeply") from error
+
+
+def find_properties(path: Path, text: str) -> list[FoundProperty]:
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    tree = parse(path, text)
+    with _as_syntax_error():
+        members = _Finder(path, text, tree).members(tree.body)
     return sorted(_flatten(members), key=lambda found: found.span.line)
 
 

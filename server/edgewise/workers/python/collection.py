@@ -7,6 +7,7 @@ import inspect
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 
@@ -64,6 +65,26 @@ def is_selected(identity: str, selectors: list[str]) -> bool:
         or identity.startswith((f"{selector}::", f"{selector}[", f"{selector}/"))
         for selector in selectors
     )
+
+
+def is_ignored(session: pytest.Session, file: Path) -> bool:
+    """Whether pytest would pass the file by, as for `--ignore` or `collect_ignore`."""
+    config = session.config
+    return any(
+        session.gethookproxy(path.parent).pytest_ignore_collect(collection_path=path, config=config)
+        for path in (file, *file.parents)
+        if config.rootpath in path.parents
+    )
+
+
+def renamed(selectors: list[str], identities: list[str]) -> list[str]:
+    """The selectors whose test is there, but not with those parameters."""
+    tests = {identity.partition("[")[0] for identity in identities}
+    return [
+        selector
+        for selector in selectors
+        if "[" in selector and selector not in identities and selector.partition("[")[0] in tests
+    ]
 
 
 def locate(item: pytest.Item, loader: Loader) -> Message:

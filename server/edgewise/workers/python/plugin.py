@@ -10,6 +10,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Generator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import hypothesis
@@ -33,6 +34,10 @@ if TYPE_CHECKING:
     from edgewise.workers.python.watchdog import Slate
 
 WORK_PER_MODULE = 1000
+_RENAMED = (
+    "The test has no such parameters now. If their IDs change from one pytest run to the next, "
+    "give them fixed `ids`."
+)
 # Options of pytest and its plugins that would fork, measure, prompt or write reports.
 _SWITCHED_OFF = {
     "numprocesses": 0,
@@ -138,8 +143,18 @@ class Plugin:
         properties = self._properties(session.items)
         self._go_quiet()
         self._has_collected = True
+        identities = [collection.property_id(item, self._root) for item in session.items]
+        renamed = collection.renamed(self._selectors, [*identities, *self._skipped])
+        files = dict.fromkeys(each.partition("::")[0] for each in self._selectors)
         self._channel.send(
-            {"properties": list(properties), "skipped": self._skipped, "errors": self._errors}
+            {
+                "properties": list(properties),
+                "skipped": self._skipped | dict.fromkeys(renamed, _RENAMED),
+                "errors": self._errors,
+                "ignored": [
+                    file for file in files if collection.is_ignored(session, Path(self._root, file))
+                ],
+            }
         )
         self._opening = self._channel.receive()
         if self._opening and self._opening["op"] == "open":

@@ -22,12 +22,25 @@ def assume_calls(tree: ast.AST) -> list[ast.Call]:
 
 
 def _names_of_assume(tree: ast.AST) -> set[str]:
+    statements = list(_statements(tree))
+    # A module of the project's that hands out `given` is taken to pass on `assume` too.
+    decorators = {
+        _dotted(getattr(decorator, "func", decorator))
+        for statement in statements
+        for decorator in getattr(statement, "decorator_list", ())
+    }
+    origins = _ASSUME | {
+        origin.removesuffix("given") + "assume"
+        for statement in statements
+        for local, origin in _imports(statement)
+        if origin.endswith(".given") and local in decorators
+    }
     names: set[str] = set()
-    for statement in _statements(tree):
+    for statement in statements:
         for local, origin in _imports(statement):
             names.update(
                 local + full.removeprefix(origin)
-                for full in _ASSUME
+                for full in origins
                 if f"{full}.".startswith(f"{origin}.")
             )
         if isinstance(statement, ast.Assign) and _dotted(statement.value) in names:
@@ -51,10 +64,15 @@ def _imports(statement: ast.AST) -> Iterator[tuple[str, str]]:
         for alias in statement.names:
             package = alias.name.partition(".")[0]
             yield (alias.asname, alias.name) if alias.asname else (package, package)
-    elif isinstance(statement, ast.ImportFrom) and not statement.level:
+    elif isinstance(statement, ast.ImportFrom):
+        module = "." * statement.level + (statement.module or "")
         for alias in statement.names:
-            name = "assume" if alias.name == "*" else alias.name
-            yield alias.asname or name, f"{statement.module}.{name}"
+            for name in ("assume", "given") if alias.name == "*" else (alias.name,):
+                yield alias.asname or name, f"{module}.{name}"
+    match statement:
+        case ast.Assign([ast.Name(local)], ast.Call(function, [ast.Constant(str(module)), *_])):
+            if (_dotted(function) or "").endswith("importorskip"):
+                yield local, module
 
 
 def _dotted(node: ast.expr) -> str | None:

@@ -8,6 +8,7 @@ import faulthandler
 import functools
 import importlib
 import os
+import random
 import sys
 import tempfile
 from collections.abc import Callable
@@ -42,6 +43,7 @@ def work(channel: Channel, configuration: Message, slate: Slate, scratch: str) -
     tempfile.tempdir = os.environ["TMPDIR"] = os.path.join(scratch, "tmp")
     os.mkdir(tempfile.tempdir)
     limit_resources()
+    random.seed(0)  # So that every worker makes the same constants and parameters at import.
     # After everything that the environment provides, so that only failing imports change.
     sys.path += [root, *filter(os.path.isdir, [os.path.join(root, "src")])]
 

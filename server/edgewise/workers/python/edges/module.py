@@ -16,7 +16,7 @@ from edgewise.workers.python.preconditions import assume_calls
 _PATH_BITS = 33
 _INDEX_BITS = 20
 
-_IMPORTS_HYPOTHESIS = re.compile(r"from\s+hypothesis\b|import\s.*\bhypothesis\b")
+_USES_HYPOTHESIS = re.compile(r"from\s+hypothesis\b|import(?:\s|orskip).*\bhypothesis\b|@given\(")
 
 
 class Module:
@@ -24,7 +24,7 @@ class Module:
         self.source = Source(text, relative_path)
         self.pragmas = Pragmas(text)
         self.tables = Tables(functions={}, owner={}, constants={}, module_constants=[])
-        uses_hypothesis = _IMPORTS_HYPOTHESIS.search(text)
+        uses_hypothesis = _USES_HYPOTHESIS.search(text)
         self.preconditions = set(assume_calls(tree) if uses_hypothesis else ())
         self.strategy_lambdas = _strategy_lambdas(tree) if uses_hypothesis else set()
         self._base = (int(digest(relative_path), 16) % (1 << _PATH_BITS)) << _INDEX_BITS
