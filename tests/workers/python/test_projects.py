@@ -107,6 +107,17 @@ def test_an_installed_copy_of_the_project_is_pointed_out(tmp_path, cover, count)
     assert ["--cover shop" in note for note in notes] == [True] * count
 
 
+@pytest.mark.parametrize(("name", "count"), [("python-dateutil", 1), ("gone.x", 1), ("wave", 0)])
+def test_a_name_to_cover_that_is_no_module_is_pointed_out(tmp_path, name, count):
+    notes = notes_on_opening(write_project(tmp_path, {"test_it.py": FAILING}, cover=(name,)))
+    assert [f"no module `{name}`" in note for note in notes] == [True] * count
+
+
+def test_a_file_that_pytest_cannot_collect_is_named_without_the_banner(tmp_path):
+    report = explore(write_project(tmp_path, {"notes.cfg": ""}), "notes.cfg::test_it")
+    assert report.message.startswith("notes.cfg cannot be loaded: not found")
+
+
 TWO_INSIDE = """
 from hypothesis import given, strategies as st
 

@@ -35,6 +35,7 @@ class Loader:
         rewrite: Callable[[ast.Module, str], ast.Module] | None = None,
     ) -> None:
         """The paths of `buffers` are absolute or relative to `root`."""
+        self.cover = cover
         self.sources: dict[str, str] = {}
         """The digest of each loaded file of the code under test, by relative path."""
         self.unsupported: dict[str, str] = {}

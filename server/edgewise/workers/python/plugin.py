@@ -291,6 +291,7 @@ def _brief(report: str) -> str:
     errors = [line[1:].strip() for line in lines if line.startswith("E ")]
     if unknown := re.search(r"unrecognized arguments: (.*)", report):
         return f"pytest does not know the option {unknown[1]}. A plugin may be missing."
+    errors = errors or [line[7:] for line in lines if line.startswith("ERROR: not found")]
     if not errors:
         return " ".join(line.strip() for line in lines[-6:] if "usage:" not in line)[:1000]
     if errors[0].startswith('File "'):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from edgewise.workers.python.collection import inner_properties
@@ -21,12 +22,21 @@ def remarks(item: pytest.Item, given: GivenTest, loader: Loader, root: str) -> l
         f"Install it in editable mode, or name it in `cover` or with --cover {name}."
         for name in _installed_copies(loader, root)
     ]
+    notes += [
+        f"There is no module `{name}` to cover. `cover` takes import names."
+        for name in loader.cover
+        if not _exists(name.partition(".")[0])
+    ]
     if inner_properties(item, loader) > 1:
         notes.append(
             f"The test holds several Hypothesis tests. Only `{given.function.__name__}` was "
             "explored; give each of the others a test of its own."
         )
     return notes
+
+
+def _exists(package: str) -> bool:
+    return package in sys.modules or (package.isidentifier() and find_spec(package) is not None)
 
 
 def _installed_copies(loader: Loader, root: str) -> list[str]:

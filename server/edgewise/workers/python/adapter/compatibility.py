@@ -13,7 +13,7 @@ SUPPORTED = "Edgewise supports Hypothesis {}.{} to {}.{}".format(*OLDEST, *NEWES
 def find_problem(cache: str) -> str | None:
     """The end of a sentence about the interpreter, or None if all is well."""
     try:
-        import hypothesis.configuration
+        import hypothesis
     except Exception as error:
         return f"cannot import Hypothesis: {type(error).__name__}: {error}"
     found = f"has Hypothesis {hypothesis.__version__}"
