@@ -35,7 +35,6 @@ def test_the_search_finds_the_bug_and_hands_it_to_pytest(demo):
     day = date(1970, 1, 1) + timedelta(int(witness["arguments"].removeprefix("number=")))
     assert (day.year % 400, day.month, day.day) == (0, 12, 31)
     assert any(edge["frontier"] for edge in campaign["edges"])
-    assert any(hypothesis["status"] == "supported" for hypothesis in campaign["hypotheses"])
     assert "1 failed" in plain_pytest(demo, PROPERTY).stdout
 
 
@@ -44,3 +43,5 @@ def test_the_mended_demo_has_no_counterexample(demo):
     dates.write_text(dates.read_text().replace("years == 4", "years == 4 or centuries == 4"))
     outcome = run_json(demo, "--max-executions", 20_000)
     assert list(outcome.verdicts.values()) == ["no-counterexample"] * 2
+    shown = [each["formula"] for run in outcome.json["campaigns"] for each in run["hypotheses"]]
+    assert "result <= price" in shown

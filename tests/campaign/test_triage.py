@@ -19,3 +19,47 @@ def test_a_definition_error_does_not_hide_a_counterexample_raised_from_the_same_
     report = explore(project, "test_it.py", max_executions=300)
     assert [error.arguments for error in report.definition_errors] == ["n=3"]
     assert (report.verdict, report.witnesses[0].arguments) == ("counterexample", "n=8")
+
+
+LIFETIME = """
+import weakref
+from hypothesis import given, strategies as st
+
+class Box:
+    pass
+
+@given(st.integers())
+def test_it(n):
+    box = Box()
+    box.size = n
+    reference = weakref.ref(box)
+    assert box.size == n
+    del box
+    assert reference() is None
+"""
+
+
+def test_a_failure_that_only_watching_causes_is_not_reported(tmp_path):
+    project = write_project(tmp_path, {"test_it.py": LIFETIME})
+    report = explore(project, "test_it.py", max_executions=3000)
+    assert (report.verdict, report.statuses) == ("no-counterexample", {"passed": 3000})
+    assert report.phases["observation"] > 0
+
+
+LATE_USE_OF_RANDOM = """
+import random
+from hypothesis import given, strategies as st
+
+@given(st.integers())
+def test_it(n):
+    if n * 3 == 370_370_367:
+        random.random()
+    if n % 1000 == 617:
+        assert random.random() == random.Random(0).random()
+"""
+
+
+def test_the_global_generator_is_seeded_as_hypothesis_seeds_it(tmp_path):
+    project = write_project(tmp_path, {"test_it.py": LATE_USE_OF_RANDOM})
+    report = explore(project, "test_it.py", max_executions=20_000)
+    assert (report.verdict, report.evidence) == ("no-counterexample", "full")

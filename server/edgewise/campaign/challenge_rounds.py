@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from edgewise.campaign.challenge_stocks import Stocks
 from edgewise.inference.ledger import MAX_SUBJECTS, Ledger, Site
 from edgewise.inference.messages import Finding, Survey, SurveyRequest, Watch, Watched
-from edgewise.inference.records import Record, Stock
+from edgewise.inference.records import MIN_RANDOM_SUPPORT, Record, Stock
 from edgewise.runtimes.protocol import Batch
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class Observer:
         self._replayed = 0
         self._work_on: Counter[str] = Counter()
         self._sampled_pioneers = 0
+        self._records_sampled = 0
         self._unconfirmed: list[tuple[Record, Finding, bool]] = []
 
     @property
@@ -147,16 +148,25 @@ class Observer:
         self._ledger.absorb(Watched(rows=watched.rows))
         if not any(again.broken for again in watched.findings):
             record.fate = "broken once, but not on replay"
-        elif not was_shown:
+        elif not (was_shown or self._took_solving(record, finding)):
             record.fate = "broken on trial"
         else:
-            run = batch.runs[0].model_copy(update={"origin": finding.origin})
+            first = bench.corpus.get(finding.input.id) if finding.origin == "replay" else None
+            run = batch.runs[0].model_copy(update={"origin": (first or finding).origin})
             about = f"{record.text} does not hold in `{record.subject.name}`"
             record.fate = "refuted"
             record.witness = bench.refuted(run, record.id, about, self.refuting_watch(record))
 
+    def _took_solving(self, record: Record, finding: Finding) -> bool:
+        """That random inputs never break it and a solved one does is news, shown before or not."""
+        found = self._bench.corpus.get(finding.input.id)
+        is_solved = found is not None and found.origin == "solver"
+        return is_solved and record.random_support >= MIN_RANDOM_SUPPORT
+
     def _stock_due(self) -> Stock | None:
         """Pioneers may cost as much as random inputs do, and the other novel ones half of that."""
+        if len(self._ledger.records) > self._records_sampled:
+            return None  # A new formula meets random inputs first.
         earlier, random = self._work_on["earlier"], self._work_on["random"]
         if earlier < random and self._behind("pioneer"):
             return "pioneer"
@@ -167,6 +177,7 @@ class Observer:
         return [record for record in self._ledger.active() if record.tried[stock] < size]
 
     def _search_randomly(self) -> Batch:
+        self._records_sampled = len(self._ledger.records)
         eager = self._rounds_since_survey <= _EAGER_ROUNDS or not self._ledger.active()
         sampled = self._short_sites() if eager or self._rounds % _SAMPLING_PERIOD == 1 else []
         watch = self.watch(self._ledger.active(), sampled, _SAMPLES_IN_ROUND * bool(sampled))

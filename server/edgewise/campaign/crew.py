@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from edgewise.campaign.deadline import Deadline, OutOfTime
 from edgewise.runtimes.protocol import Build, Open, Opened
 from edgewise.runtimes.runtime import Runtime
-from edgewise.runtimes.worker import Worker, WorkerLost
+from edgewise.runtimes.worker import TEARDOWN_SECONDS, Worker, WorkerLost
 
 CONFIRMATION_GRACE = 1.0
+LEAST_TEARDOWN = 0.4
 
 
 class NotReady(Exception):
@@ -57,7 +58,16 @@ class Crew:
         try:
             yield worker
         finally:
-            worker.close()
+            self.release(worker)
+
+    def release(self, *workers: Worker) -> None:
+        """Their fixtures tear down together, and a slow one cannot hold the campaign up."""
+        for worker in workers:
+            worker.dismiss()
+        seconds = min(TEARDOWN_SECONDS, max(self._deadline.remaining / 4, LEAST_TEARDOWN))
+        end = time.monotonic() + seconds
+        for worker in workers:
+            worker.close(end - time.monotonic())
 
     def _open(self, build: Build, grace: float) -> Worker:
         deadline, started = self._deadline, time.monotonic()
@@ -84,6 +94,5 @@ class Crew:
         return worker
 
     def close(self) -> None:
-        for workers in (self._starting, self._ready):
-            while workers:
-                workers.popitem()[1].close()
+        self.release(*self._starting.values(), *self._ready.values())
+        self._starting, self._ready = {}, {}

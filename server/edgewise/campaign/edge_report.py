@@ -60,7 +60,7 @@ def _why(bench: Bench, paths: Paths, edge: EdgeSite, tried: Attempts | None) -> 
     if not any(other in paths.by_edge for other in siblings):
         calls = [paths.concrete[other] for other in siblings if other in paths.concrete]
         if call := next(filter(None, calls), None):
-            return "opaque", f"It depends on `{call}`, which the solver cannot see into."
+            return "opaque", f"It may depend on `{call}`, which the solver cannot see into."
         if calls:
             return "constant", "It does not depend on the input, on the paths explored."
     if tried is None:
@@ -71,11 +71,9 @@ def _why(bench: Bench, paths: Paths, edge: EdgeSite, tried: Attempts | None) -> 
         return "gave-up", "The solver gave up."
     if tried.answers["unsat"]:
         return "infeasible", "No input on the explored paths reaches it."
-    cause = bench.untraceable or "no traced decision leads to it"
-    return (
-        "gave-up",
-        f"The solver gave up: {cause.rstrip('.')}. {tried.mutations:,} mutations missed it.",
-    )
+    cause = bench.untraceable or "no trace shows how the input decides it"
+    missed = f", and {_count(tried.mutations, 'mutation')} missed it" if tried.mutations else ""
+    return "gave-up", f"The solver has nothing to work with: {cause.rstrip('.')}{missed}."
 
 
 def describe_scope(bench: Bench) -> tuple[Evidence, str]:
@@ -92,6 +90,8 @@ def describe_scope(bench: Bench) -> tuple[Evidence, str]:
     edges = [edge for edge in coverage.edges.values() if not edge.ignored]
     uncovered = len(coverage.uncovered())
     functions = _count(len(coverage.functions), "function")
+    if not edges and not missing:
+        return "full", f"There are no edges in the {functions} that the property reached."
     scope = (
         f"{len(edges) - uncovered} of {len(edges)} edges are covered in the {functions} "
         f"that the property reached, in {_count(files, 'file')}."
@@ -110,4 +110,4 @@ def describe_scope(bench: Bench) -> tuple[Evidence, str]:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -128,7 +128,7 @@ class Triage:
         bench.crew.prepare("plain")
         with bench.phase("shrinking"):
             shrunk = self._witnesses.smaller(worker, run.input, self._shrink_seconds())
-        worker.close()
+        bench.crew.release(worker)
         # Shrinking ran many inputs in one process, so its result needs a fresh one too.
         for candidate in dict.fromkeys([shrunk.input, run.input]):
             with bench.crew.fresh() as fresh:

@@ -50,7 +50,7 @@ def describe_incidents(bench: Bench, triage: Triage) -> list[Incident]:
 
 
 def describe_limits(bench: Bench, paths: Paths) -> list[str]:
-    notes = []
+    notes = list(bench.opened.notes)
     if bench.untraceable:
         notes.append(f"Symbolic search is unsupported here: {bench.untraceable.rstrip('.')}.")
     if paths.losses:

@@ -44,6 +44,7 @@ class Worker:
         self._control = control
         self._collected: Collected | None = None
         self._opened = False
+        self._dismissed = False
 
     def has_collected(self, property_id: str) -> bool:
         return (
@@ -113,7 +114,8 @@ class Worker:
                 seen = self._control("peek")
                 if seen["beat"] != beat:
                     beat, since = seen["beat"], now
-                elif now - since > stall:
+                # A worker's first execution also pays for lazy imports and tables.
+                elif now - since > stall * (1 if beat else 2):
                     raise WorkerLost(
                         "timeout", f"was still running after {stall:.1f} s", _running(seen)
                     )
@@ -121,12 +123,19 @@ class Worker:
                 raise WorkerLost("late", f"took more than {seconds:.1f} s", None)
         return line
 
-    def close(self) -> None:
-        """Let its fixtures tear down, then end it."""
-        if self.alive and self._opened:
+    def dismiss(self) -> None:
+        """Tell it to tear its fixtures down."""
+        if self.alive and self._opened and not self._dismissed:
+            self._dismissed = True
             with contextlib.suppress(Closed):
                 self._lines.send('{"op": "close"}')
-                self._lines.receive(TEARDOWN_SECONDS)
+
+    def close(self, seconds: float = TEARDOWN_SECONDS) -> None:
+        """Give its fixtures that long to tear down, then end it."""
+        self.dismiss()
+        if self.alive and self._dismissed:
+            with contextlib.suppress(Closed):
+                self._lines.receive(seconds)
         self.kill()
 
     def kill(self) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,7 @@ from edgewise.choices import decode_choices
 from edgewise.digests import input_id
 from edgewise.workers.python.adapter.fast_data import FastData
 from edgewise.workers.python.adapter.given_test import framework_constants
+from edgewise.workers.python.clock import monotonic
 from edgewise.workers.python.execution import ADMITTED, Execution, Runner
 from edgewise.workers.python.generation.mutation import Mutator
 from edgewise.workers.python.ledger import Ledger
@@ -52,8 +52,8 @@ class Search:
         mode, most_work, admissions = request["mode"], request["work"], request["executions"]
         identities = (input_id(each["choices"]) for each in request["seeds"])
         focus = [ledger.seeds[each] for each in identities if each in ledger.seeds]
-        random, clock = generator.random, time.monotonic
-        started = clock()
+        random = generator.random
+        started = monotonic()
         end = started + request["seconds"]
 
         while admissions > 0 and self._work < most_work and not ledger.urgent:
@@ -66,19 +66,19 @@ class Search:
                 prefix, origin = self._mutator.mutate(corpus.pick()), "mutation"
             if self._execute(prefix, origin, watcher).status in ADMITTED:
                 admissions -= 1
-            if clock() > end:
+            if monotonic() > end:
                 break
         return self._finish(watcher, started)
 
     def replay(self, request: Message, watcher: Watcher | None) -> Message:
-        started = time.monotonic()
+        started = monotonic()
         for each in request["inputs"]:
             self._generator.restyle(small=True)
             choices = decode_choices(each["choices"])
             self._execute(
                 choices, request["origin"], watcher, each["example"], True, request["keep"]
             )
-            if time.monotonic() > started + request["seconds"]:
+            if monotonic() > started + request["seconds"]:
                 break
         return self._finish(watcher, started)
 
@@ -94,7 +94,7 @@ class Search:
         runner = self._runner
         data = FastData(prefix, self._generator)
         self._executions += 1
-        flagged = False
+        flagged, disturbed = False, True
         if watcher is not None and watcher.wants(origin):
             before = watcher.work
             execution = runner.run(data, watcher, example)
@@ -103,41 +103,41 @@ class Search:
         elif SMALL_RUNS < self._executions < 200 and self._calibration.wanted:
             execution = self._calibration.measure(lambda: runner.run(data, None, example), data)
         else:
-            execution = runner.run(data, None, example)
+            execution, disturbed = runner.run(data, None, example), False
         self._work += (
             self._calibration.per_execution
             + len(data.values) * PER_CHOICE
             + len(execution.hits) * PER_PROBE
         )
-        if execution.status != "passed" or self._executions <= RESEEDED_RUNS:
-            if self._ran_unseeded(execution):
-                return execution
-            if execution.status == "timeout":
-                self._timeouts += 1
-                self._seconds -= time.monotonic() - runner.interrupter.since
+        if self._executions <= RESEEDED_RUNS:
+            self._check_random_use()
+        if execution.status in ("failed", "definition-error"):
+            # Watching keeps locals alive, which a test of lifetimes can tell. Judge it unwatched.
+            if self._ran_unseeded() or disturbed:
+                data = FastData(data.values, self._generator)
+                execution = runner.run(data, None, example)
+        elif execution.status == "timeout":
+            self._timeouts += 1
+            self._seconds -= monotonic() - runner.interrupter.since
         self._ledger.record(data, execution, origin, example, report, keep or flagged, flagged)
         return execution
 
-    def _ran_unseeded(self, execution: Execution) -> bool:
+    def _ran_unseeded(self) -> bool:
+        if self._runner.always_reseed:
+            return False
+        self._check_random_use()
+        return self._uses_random
+
+    def _check_random_use(self) -> None:
         """Hypothesis reseeds the global generators for every execution, which can cost more than
         the execution. We stop once the test is seen not to use them, and resume if it ever does.
         """
-        if self._uses_random or execution.status == "discarded":
-            return False
-        runner = self._runner
-        if self._executions <= RESEEDED_RUNS or execution.status == "failed":
-            was_seeded = runner.always_reseed
-            self._check_random_use()
-            return self._uses_random and not was_seeded
-        return False
-
-    def _check_random_use(self) -> None:
         self._uses_random |= self._runner.given.random_states() != self._seeded_states
         self._runner.always_reseed = self._uses_random or self._executions < RESEEDED_RUNS
 
     def _finish(self, watcher: Watcher | None, started: float) -> Message:
         self._check_random_use()
-        self._seconds += time.monotonic() - started
+        self._seconds += monotonic() - started
         if self._executions > SMALL_RUNS or self._timeouts:
             usual = max(self._seconds, 0) / max(self._executions - self._timeouts, 1)
             least = 0.1 if self._timeouts else 1.0

@@ -7,11 +7,11 @@ import marshal
 import mmap
 import resource
 import signal
-import time
 from types import FrameType
 from typing import Any
 
 from edgewise.choices import encode_choices
+from edgewise.workers.python.clock import monotonic
 
 MEMORY_CAP = 4 << 30
 TICK_SECONDS = 0.05
@@ -68,7 +68,7 @@ class Interrupter:
     def _tick(self, _signal: int, frame: FrameType | None) -> None:
         if not self.running or self.running != self._seen:
             self._seen, self._seconds = self.running, 0.0
-            self.since = time.monotonic() - TICK_SECONDS
+            self.since = monotonic() - TICK_SECONDS
             return
         if len(self._hits) > MOST_HITS:
             self._forget_repeats()
