@@ -1,4 +1,4 @@
-from support.projects import explore, write_project
+from support.projects import campaign_on, explore, write_project
 
 SHARED_HELPER = """
 from hypothesis import assume, given, strategies as st
@@ -63,3 +63,13 @@ def test_the_global_generator_is_seeded_as_hypothesis_seeds_it(tmp_path):
     project = write_project(tmp_path, {"test_it.py": LATE_USE_OF_RANDOM})
     report = explore(project, "test_it.py", max_executions=20_000)
     assert (report.verdict, report.evidence) == ("no-counterexample", "full")
+
+
+def test_a_file_mended_during_the_campaign_makes_it_stale_and_not_flaky(tmp_path):
+    source = "from hypothesis import given, strategies as st\n\n@given(st.integers())\n"
+    source += "def test_it(n):\n    assert n < 10\n"
+    with campaign_on(write_project(tmp_path, {"test_it.py": source}), "test_it.py") as campaign:
+        write_project(tmp_path, {"test_it.py": source.replace("n < 10", "n < n + 1")})
+        report = campaign.run(60)
+    assert (report.verdict, report.evidence) == ("inconclusive", "stale")
+    assert report.message == "test_it.py changed during the campaign."

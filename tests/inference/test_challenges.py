@@ -151,7 +151,7 @@ def test_no_hypothesis_is_shown_beside_a_counterexample_that_breaks_it(tmp_path)
     code = "def f(n): return (n << 1) + (31 * n + 777777) % 1000003 // 1000002"
     project = project_for(tmp_path, code, "assert f(n) % 2 == 0", n=INTEGER)
     with campaign_on(project, "test_it.py", max_executions=EXECUTIONS) as campaign:
-        campaign.bench.trace = unless_watched(campaign.bench.trace)
+        campaign.bench.symbolic.trace = unless_watched(campaign.bench.symbolic.trace)
         report = campaign.run(120)
         assert report.verdict == "counterexample"
         assert outcomes(campaign)["result == 2 * n"] <= {"refuted", "broken on trial"}

@@ -1,18 +1,19 @@
-"""What every search works with: executions, traces and the solver, all paid from one account."""
+"""What every search works with: executions and their evidence, paid for from one account."""
 
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel
 
-from edgewise.campaign.crew import Crew, NotReady
+from edgewise.campaign.crew import Crew
 from edgewise.campaign.deadline import Deadline, OutOfTime
 from edgewise.campaign.options import Options
 from edgewise.campaign.policies import POLICIES
+from edgewise.campaign.symbolic import Symbolic
+from edgewise.campaign.targets import LOST_WORKER_COST, MESSAGE_COST
 from edgewise.evidence.coverage import Coverage, name_of
 from edgewise.runtimes.protocol import (
     Batch,
@@ -24,20 +25,15 @@ from edgewise.runtimes.protocol import (
     Search,
     Status,
 )
-from edgewise.runtimes.traces import Trace, TraceRequest
 from edgewise.runtimes.worker import Reply, WorkerLost
 
 if TYPE_CHECKING:
     from edgewise.campaign.witnesses import Witnesses
-    from edgewise.solver.solver import Answer, Solver
 
 WARM_UP = 80_000
 SLICE_SECONDS = 0.5
-QUERY_SECONDS = 1.5
-LOST_WORKER_COST = 200_000
-MESSAGE_COST = 200
 SLICES_IN_A_BOUND = 40
-MOST_LOST_TRACERS = 3
+MOST_RESTORED_SEEDS = 100
 
 
 class Bench:
@@ -67,11 +63,9 @@ class Bench:
         self.shown_revision = 0
         self.reserve = 0.0
         """Seconds kept back for confirming and shrinking."""
-        self.untraceable: str | None = None
-        self._tokens: dict[str, None] = {}
+        self.symbolic = Symbolic(self)
         self._tokens_sent = 0
         self._probe_starts = 1
-        self._lost_tracers = 0
         self._usual_seconds = 0.0
         self._safe_slice = 1 << 30
 
@@ -138,8 +132,8 @@ class Bench:
         executions = min(self.executions_left(), self._safe_slice)
         if bound := self.options.max_executions:
             executions = min(executions, max(1, bound // SLICES_IN_A_BOUND))
-        tokens = list(self._tokens)[self._tokens_sent :]
-        self._tokens_sent = len(self._tokens)
+        tokens = list(self.symbolic.tokens)[self._tokens_sent :]
+        self._tokens_sent = len(self.symbolic.tokens)
         request = Search(
             work=work,
             executions=executions,
@@ -158,7 +152,8 @@ class Bench:
         self, inputs: Iterable[Input], origin: Origin, watch: Any = None, keep: bool = False
     ) -> Batch:
         self._restore_seeds()
-        seconds = self.seconds_left()
+        # However many there are and however slow, they leave most of the time to the search.
+        seconds = self.seconds_left() / (1 if self.options.max_executions else 3)
         wanted = list(inputs)[: self.executions_left()]
         if not wanted:
             return Batch()
@@ -185,7 +180,8 @@ class Bench:
             self.crew.get("probe")
         if self._probe_starts != self.crew.probe_starts:
             self._probe_starts, self._tokens_sent = self.crew.probe_starts, 0
-            self.replay([run.input for run in self.corpus.values()], "replay", keep=True)
+            newest = list(self.corpus.values())[-MOST_RESTORED_SEEDS:]
+            self.replay([run.input for run in newest], "replay", keep=True)
 
     def _execute(self, request: Search | Replay, origin: Origin) -> Batch:
         deadline = self.deadline
@@ -235,60 +231,6 @@ class Bench:
             if run.status not in ("passed", "discarded"):
                 self.troubles.append(run)
 
-    def trace(self, traced: Input, watch: Any = None) -> Trace | None:
-        """None if this input, or the property, cannot be traced. A trace is never evidence."""
-        if self.untraceable or traced.example is not None:
-            return None
-        if not self.crew.is_ready("trace") and self.seconds_left() < 2 * self.crew.start_seconds:
-            return None  # Waiting for a tracer would take the last of the time from the search.
-        deadline = self.deadline
-        with self.phase("tracing"):
-            try:
-                worker = self.crew.get("trace")
-                request = TraceRequest(
-                    input=traced, seconds=min(self.seconds_left(), 1.0), watch=watch
-                )
-                seconds = min(self.seconds_left(), deadline.patience)
-                trace = worker.ask(request, Trace, seconds, poll=deadline.poll)
-            except NotReady as refusal:
-                self.untraceable = f"its traced copy could not be set up. {refusal}"
-                return None
-            except WorkerLost:
-                self.spend(LOST_WORKER_COST)
-                self.seconds_left()
-                self._lost_tracers += 1
-                if self._lost_tracers >= MOST_LOST_TRACERS:
-                    self.untraceable = "traced executions kept hanging or crashing"
-                return None
-        self.spend(trace.work + MESSAGE_COST)
-        self.untraceable = trace.unsupported
-        self._tokens.update(dict.fromkeys(trace.tokens))
-        return None if trace.unsupported else trace
-
-    @cached_property
-    def solver(self) -> "Solver":
-        from edgewise.solver.solver import Solver  # A campaign that ends early never needs it.
-
-        return Solver(self.options.seed)
-
-    def flip(self, trace: Trace, index: int, effort: int = 0) -> "Answer":
-        with self.phase("solving"):
-            return self._paid(self.solver.flip(trace, index, effort, seconds=self._query_seconds()))
-
-    def boundaries(self, trace: Trace, index: int) -> "Answer":
-        with self.phase("solving"):
-            return self._paid(self.solver.boundaries(trace, index, seconds=self._query_seconds()))
-
-    def _query_seconds(self) -> float:
-        """One query never takes most of what is left from the other searches."""
-        return min(QUERY_SECONDS, self.seconds_left() / 3)
-
-    def _paid(self, answer: "Answer") -> "Answer":
-        self.spend(answer.work)
-        return answer
-
     def close(self) -> None:
         self.crew.close()
-        if "solver" in vars(self):
-            self.solver.close()
-            del self.solver
+        self.symbolic.close()

@@ -157,7 +157,7 @@ class ChallengeQueue:
                     self._interrupted.add(record.id)
                 break
             self._traced.add((record.id, start.id))
-            trace = bench.trace(start, watch.model_dump(mode="json"))
+            trace = bench.symbolic.trace(start, watch.model_dump(mode="json"))
             decisions = trace.decisions if trace else []
             goals = [index for index, each in enumerate(decisions) if each.kind == "goal"]
             if goals or start in record.seeds:
@@ -172,7 +172,7 @@ class ChallengeQueue:
                 break
 
     def _flip(self, record: Record, trace: Trace, index: int, advance: Advance) -> str:
-        answer = self._bench.flip(trace, index)
+        answer = self._bench.symbolic.flip(trace, index)
         if answer.cached:
             advance.reused += 1
         elif answer.query:

@@ -29,6 +29,7 @@ class Crew:
         self._runtime = runtime
         self._property = property_id
         self._seed = seed
+        self._sources: dict[str, str] = {}
         self._deadline = deadline
         self._ready: dict[Build, Worker] = {}
         self._starting: dict[Build, Worker] = {}
@@ -83,7 +84,14 @@ class Crew:
             if lost.kind == "late":
                 raise OutOfTime from lost
             opened = Opened(status="definition-error", message=f"Setting it up {lost.detail}.")
-        if build == "probe":
+        changed = [
+            path
+            for path, now in opened.sources.items()
+            if self._sources.setdefault(path, now) != now
+        ]
+        if changed:
+            opened = Opened(status="stale", message=f"{changed[0]} changed during the campaign.")
+        elif build == "probe":
             self.probe_starts += 1
             self.opened = opened
         if build == "plain" and not was_prepared:

@@ -71,7 +71,7 @@ def _why(bench: Bench, paths: Paths, edge: EdgeSite, tried: Attempts | None) -> 
         return "gave-up", "The solver gave up."
     if tried.answers["unsat"]:
         return "infeasible", "No input on the explored paths reaches it."
-    cause = bench.untraceable or "no trace shows how the input decides it"
+    cause = bench.symbolic.untraceable or "no trace shows how the input decides it"
     missed = f", and {_count(tried.mutations, 'mutation')} missed it" if tried.mutations else ""
     return "gave-up", f"The solver has nothing to work with: {cause.rstrip('.')}{missed}."
 

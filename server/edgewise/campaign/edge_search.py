@@ -90,7 +90,7 @@ class EdgeQueue:
         advance = Advance("")
         # Every third attempt mutates, since the solver sees only the paths that were traced.
         if (
-            self._bench.untraceable
+            self._bench.symbolic.untraceable
             or target.attempts % 3 == 2
             or not self._solve(edge, seeds, advance)
         ):

@@ -74,7 +74,7 @@ class Paths:
         if run:
             self.traced.add(run.input.id)
             self.traced_probes |= run.probes
-        trace = bench.trace(run.input if run else Input())
+        trace = bench.symbolic.trace(run.input if run else Input())
         if trace is None:
             return "it could not be traced"
         if (
@@ -150,8 +150,7 @@ class Paths:
             branch = min(fork.waiting, key=lambda each: self._rank(fork, each))
             fork.waiting.remove(branch)
             branch.effort = max(branch.effort, min(fork.exhaustions // 3, MOST_EFFORT))
-            with bench.phase("solving"):
-                query = f"{bench.solver.key(branch.trace, branch.index)}/{branch.effort}"
+            query = f"{bench.symbolic.query_key(branch.trace, branch.index)}/{branch.effort}"
             if query not in self._asked:
                 break
             advance.reused += 1
@@ -162,7 +161,7 @@ class Paths:
         advance.queries.append(query)
         fork.tries[branch.repeat] += 1
         work = bench.work
-        answer = bench.flip(branch.trace, branch.index, branch.effort)
+        answer = bench.symbolic.flip(branch.trace, branch.index, branch.effort)
         fork.answers[answer.status] += 1
         if answer.status == "unknown":
             self._retry_later(fork, branch, answer.exhausted)
@@ -170,7 +169,7 @@ class Paths:
         was_cheap = bench.work - work < ADVANCE_WORK and answer.status != "unsupported"
         if with_boundaries and was_cheap and fork.bounded <= fork.tries.total() // 2:
             fork.bounded += 1
-            candidates += bench.boundaries(branch.trace, branch.index).candidates
+            candidates += bench.symbolic.boundaries(branch.trace, branch.index).candidates
         batch = self._replay(candidates)
         advance.result = f"{answer.status} by {answer.tier}, {len(batch.runs)} replayed"
         followed = [run for run in batch.runs if run.status in ("passed", "discarded")]

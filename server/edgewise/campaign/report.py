@@ -190,6 +190,9 @@ class Report(BaseModel):
     evidence: Literal["partial", "full", "absent", "stale", "unsupported"] = "absent"
     scope: str = ""
     """A sentence on what the edge evidence covers, or why there is none."""
+    runtime: str = ""
+    domain: dict[str, str] = {}
+    """With `sources` and `runtime`, what the evidence holds for."""
     edges: list[Edge] = []
     hypotheses: list[Hypothesis] = []
     models: list[ArgumentModel] = []

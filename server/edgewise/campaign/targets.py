@@ -6,6 +6,10 @@ from typing import Literal, Protocol
 
 from edgewise.campaign.report import Objective
 
+MESSAGE_COST = 200
+LOST_WORKER_COST = 200_000
+"""In work, as a target's cost is."""
+
 
 @dataclass
 class Target:

@@ -13,7 +13,9 @@ def judge(bench: Bench, triage: Triage, refusal: Opened | None) -> tuple[Verdict
     if triage.counterexamples:
         return "counterexample", refusal.message if refusal else ""
     if refusal is not None and refusal.status != "ready":
-        return "inconclusive" if refusal.status == "blocked" else refusal.status, refusal.message
+        if refusal.status == "blocked" or refusal.status == "stale":
+            return "inconclusive", refusal.message
+        return refusal.status, refusal.message
     if triage.definition_errors:
         return "definition-error", ""
     if any(incident.kind == "flaky" for incident in triage.incidents.values()):
@@ -51,8 +53,10 @@ def describe_incidents(bench: Bench, triage: Triage) -> list[Incident]:
 
 def describe_limits(bench: Bench, paths: Paths) -> list[str]:
     notes = list(bench.opened.notes)
-    if bench.untraceable:
-        notes.append(f"Symbolic search is unsupported here: {bench.untraceable.rstrip('.')}.")
+    if bench.symbolic.untraceable:
+        notes.append(
+            f"Symbolic search is unsupported here: {bench.symbolic.untraceable.rstrip('.')}."
+        )
     if paths.losses:
         names = [f"`{name}`" for name, _ in paths.losses.most_common(MOST_NAMED_LOSSES)]
         more = (

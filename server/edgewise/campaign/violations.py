@@ -51,7 +51,7 @@ class ViolationQueue:
         self._leads_taken = 0
 
     def targets(self) -> Iterator[Target]:
-        if self._bench.untraceable:
+        if self._bench.symbolic.untraceable:
             return
         yield self._tracing_target()
         for key, fork in self._paths.forks.items():

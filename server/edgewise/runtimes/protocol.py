@@ -242,7 +242,7 @@ class Open(BaseModel):
 
 
 class Opened(BaseModel):
-    status: Literal["ready", "skipped", "definition-error", "blocked", "tool-error"]
+    status: Literal["ready", "skipped", "definition-error", "blocked", "stale", "tool-error"]
     message: str = ""
     location: Span | None = None
     """The property's name in the source."""
