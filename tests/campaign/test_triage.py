@@ -73,3 +73,38 @@ def test_a_file_mended_during_the_campaign_makes_it_stale_and_not_flaky(tmp_path
         report = campaign.run(60)
     assert (report.verdict, report.evidence) == ("inconclusive", "stale")
     assert report.message == "test_it.py changed during the campaign."
+
+
+DEEP = """
+from hypothesis import given, strategies as st
+
+def depth(n):
+    return depth(n - 1) + 1 if n else 0
+
+@given(st.integers(0, 10**6))
+def test_it(n):
+    assert depth(n) == n
+"""
+
+
+def test_an_overflowing_stack_shrinks_to_a_depth_that_overflows_under_hypothesis_too(tmp_path):
+    report = explore(write_project(tmp_path, {"test_it.py": DEEP}), "test_it.py", exit_first=True)
+    witness = report.witnesses[0]
+    assert (witness.failure.exception, witness.shrunk) == ("RecursionError", True)
+    assert 2000 < int(witness.arguments.removeprefix("n=")) < 2100
+
+
+SLEEPY = """
+import time
+from hypothesis import given, strategies as st
+
+@given(st.integers())
+def test_it(n):
+    time.sleep(0.05)
+    assert n * 3 != 370_370_367
+"""
+
+
+def test_the_solver_gets_its_turn_on_a_test_whose_time_is_all_waiting(tmp_path):
+    report = explore(write_project(tmp_path, {"test_it.py": SLEEPY}), "test_it.py", exit_first=True)
+    assert (report.witnesses[0].origin, report.witnesses[0].arguments) == ("solver", "n=123456789")

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from edgewise.campaign.witnesses import Witnesses
 
 WARM_UP = 80_000
-SLICE_SECONDS = 0.5
+SLICE_SECONDS = 0.4
 SLICES_IN_A_BOUND = 40
 MOST_RESTORED_SEEDS = 100
 
@@ -187,7 +187,8 @@ class Bench:
         deadline = self.deadline
         stall, timeouts = deadline.patience, self.statuses["timeout"]
         if timeouts or self.executions > 50:
-            stall = min(stall, max(1.0 if timeouts else 3.0, 30 * self._usual_seconds))
+            stall = min(stall, max(0.7 if timeouts else 3.0, 30 * self._usual_seconds))
+        self.crew.patience = stall
         worker = self.crew.get("probe")
         started = time.monotonic()
         try:
@@ -202,8 +203,12 @@ class Bench:
                 input=lost.running or Input(), origin=origin, status=lost.kind, detail=lost.detail
             )
             batch = Batch(statuses={lost.kind: 1}, runs=[run], work=LOST_WORKER_COST)
+        seconds = time.monotonic() - started
+        if seconds > request.seconds:
+            # The clock cut it short, so the count missed something: a test that sleeps, say.
+            batch.work = max(batch.work, int(seconds * 1e6))
         if batch.statuses and "timeout" not in batch.statuses:
-            latest = (time.monotonic() - started) / sum(batch.statuses.values())
+            latest = seconds / sum(batch.statuses.values())
             self._usual_seconds = max(latest, 0.8 * self._usual_seconds)
         self._absorb(batch)
         return batch

@@ -26,6 +26,8 @@ class Crew:
         self.probe_starts = 0
         self.start_seconds = 0.0
         """How long a worker takes to become ready."""
+        self.patience: float | None = None
+        """How long one execution may take, once that is less than the deadline's patience."""
         self._runtime = runtime
         self._property = property_id
         self._seed = seed
@@ -77,7 +79,9 @@ class Crew:
         worker = self._starting.pop(build)
         # A replacement must not repeat the inputs that its predecessor died on.
         seed = self._seed + 1_000_003 * self.probe_starts
-        request = Open(property=self._property, seed=seed, patience=deadline.patience)
+        # Less than the watchdog outside allows, since an interrupted worker need not be replaced.
+        patience = 0.7 * (self.patience or deadline.patience)
+        request = Open(property=self._property, seed=seed, patience=patience)
         try:
             opened = worker.open(request, deadline.remaining + grace, deadline.poll)
         except WorkerLost as lost:

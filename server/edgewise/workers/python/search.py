@@ -24,6 +24,8 @@ SMALL_RUNS = 24
 """The first inputs are small, because the first to reach an edge becomes its seed."""
 RANDOM_SHARE = 0.45
 RESEEDED_RUNS = 50
+TIMED_RUNS = 10
+"""After this many, the usual time of an execution is taken to be known."""
 
 
 class Search:
@@ -66,7 +68,7 @@ class Search:
                 prefix, origin = self._mutator.mutate(corpus.pick()), "mutation"
             if self._execute(prefix, origin, watcher).status in ADMITTED:
                 admissions -= 1
-            if monotonic() > end:
+            if monotonic() > end or self._executions == TIMED_RUNS:
                 break
         return self._finish(watcher, started)
 
@@ -135,13 +137,16 @@ class Search:
         self._uses_random |= self._runner.given.random_states() != self._seeded_states
         self._runner.always_reseed = self._uses_random or self._executions < RESEEDED_RUNS
 
+    def _set_time_limit(self) -> None:
+        if self._executions >= TIMED_RUNS or self._timeouts:
+            usual = max(self._seconds, 0) / max(self._executions - self._timeouts, 1)
+            least = 0.1 if self._timeouts else 0.6
+            self._runner.interrupter.limit = max(least, min(30 * usual, 60))
+
     def _finish(self, watcher: Watcher | None, started: float) -> Message:
         self._check_random_use()
         self._seconds += monotonic() - started
-        if self._executions > SMALL_RUNS or self._timeouts:
-            usual = max(self._seconds, 0) / max(self._executions - self._timeouts, 1)
-            least = 0.1 if self._timeouts else 1.0
-            self._runner.interrupter.limit = max(least, min(30 * usual, 60))
+        self._set_time_limit()
         batch = self._ledger.flush()
         batch["work"], self._work = int(self._work) + 1, 0.0
         batch["watched"] = watcher.report() if watcher else None

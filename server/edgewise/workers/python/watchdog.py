@@ -7,6 +7,7 @@ import marshal
 import mmap
 import resource
 import signal
+import time
 from types import FrameType
 from typing import Any
 
@@ -15,7 +16,7 @@ from edgewise.workers.python.clock import monotonic
 
 MEMORY_CAP = 4 << 30
 TICK_SECONDS = 0.05
-MOST_HITS = 2_000_000
+MOST_HITS = 500_000
 
 
 class Timeout(BaseException):
@@ -56,7 +57,7 @@ class Interrupter:
         """When the present execution was first seen, by the monotonic clock."""
         self._hits = hits
         self._seen = 0
-        self._seconds = 0.0
+        self._used = 0.0
 
     def start(self) -> None:
         signal.signal(signal.SIGVTALRM, self._tick)
@@ -67,16 +68,17 @@ class Interrupter:
 
     def _tick(self, _signal: int, frame: FrameType | None) -> None:
         if not self.running or self.running != self._seen:
-            self._seen, self._seconds = self.running, 0.0
+            self._seen, self._used = self.running, time.process_time() - TICK_SECONDS
             self.since = monotonic() - TICK_SECONDS
             return
         if len(self._hits) > MOST_HITS:
             self._forget_repeats()
+        seconds = time.process_time() - self._used
         if _is_importing(frame):
-            return  # Slow only once, and half an import would poison later executions.
-        self._seconds += TICK_SECONDS
-        if self._seconds >= self.limit:
-            raise Timeout(f"still running after {self._seconds:.1f} s")
+            # Slow only once, and half an import would poison later executions.
+            self._used += seconds
+        elif seconds >= self.limit:
+            raise Timeout(f"was still running after {seconds:.1f} s")
 
     def _forget_repeats(self) -> None:
         # With the timer off, since this can take longer than a tick.

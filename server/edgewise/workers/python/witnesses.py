@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from edgewise.choices import decode_choices, encode_choices
 from edgewise.workers.python import clock, literals, output, probes
 from edgewise.workers.python.adapter import database, shrinking
+from edgewise.workers.python.adapter.given_test import free_frames
 from edgewise.workers.python.descriptions import arguments_source, describe_run, show_arguments
 from edgewise.workers.python.execution import ADMITTED, Execution, Runner
 from edgewise.workers.python.failures import format_traceback
@@ -85,7 +86,8 @@ def shrink(runner: Runner, request: Message, watcher: Watcher | None) -> Message
         nonlocal calls
         calls += 1
         watching = watcher if watcher and watcher.wants("shrink") else None
-        execution = runner.run(data, watching)
+        with free_frames():  # The shrinker's own frames come out of the session's.
+            execution = runner.run(data, watching)
         probes.apart.clear()
         shows = watching is not None and watching.conclude(execution.status, data.choices, "shrink")
         if execution.status == "discarded":

@@ -6,6 +6,7 @@ import contextlib
 import inspect
 import random
 import sys
+import traceback
 import unittest
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -105,6 +106,18 @@ def on_constant(notice: Callable[[object], None]) -> None:
     strategy_class._transform = noticing
 
 
+@contextlib.contextmanager
+def free_frames() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    depth = sum(1 for _ in traceback.walk_stack(sys._getframe()))
+    # A margin for our own frames: what overflows here must overflow in Hypothesis too.
+    sys.setrecursionlimit(depth + FREE_FRAMES + 50)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
 class _LeanContext(BuildContext):
     calls: Calls | None = None
 
@@ -149,17 +162,12 @@ class GivenTest:
     @contextlib.contextmanager
     def lean_session(self) -> Iterator[None]:
         """Everything that Hypothesis sets up for each execution and that can be set up once."""
-        limit = sys.getrecursionlimit()
-        # A margin for our own frames: what overflows here must overflow in Hypothesis too.
-        sys.setrecursionlimit(len(inspect.stack(0)) + FREE_FRAMES + 50)
-        try:
-            with (
-                local_settings(self.state.settings),
-                _current_build_context.with_value(self.context),
-            ):
-                yield
-        finally:
-            sys.setrecursionlimit(limit)
+        with (
+            free_frames(),
+            local_settings(self.state.settings),
+            _current_build_context.with_value(self.context),
+        ):
+            yield
 
     def reseed(self) -> None:
         # A new seeder each time: in some versions one may not run twice without its restorer.
