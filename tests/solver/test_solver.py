@@ -207,3 +207,12 @@ os._exit(0)
 def test_importing_the_solver_does_not_load_z3():
     code = "import sys, edgewise.solver.solver; sys.exit('z3' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_first_query_of_a_new_z3_process_can_be_over_bit_vectors():
+    process = Z3Process()
+    script = "(declare-const v0i (_ BitVec 8)) (assert (= (bvxor v0i #x0f) #x1f))"
+    request = {"script": script, "logic": "QF_BV", "preferences": [], "limit": 10**6, "seed": 0}
+    verdict = process.ask(request, 60)
+    process.close()
+    assert (verdict.status, verdict.values) == ("sat", {"v0i": 16})

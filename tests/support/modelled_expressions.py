@@ -27,8 +27,10 @@ _GROUPS = [
         abs(a); a & b; a | b; a ^ b; a & 0xF0F; a & ~12; a | 0x30; a ^ 0x55; a << 3; a >> 2
         b << (b % 9); a >> b; a % 16; a // 8; b.bit_length(); b.bit_count(); divmod(a, b)[1]
         a < b; a <= b; a > b; a >= b; a == b; a != b; bool(b); -5 < b <= a; True + b; min(a, b)
+        math.gcd(a, b); math.gcd(b); math.lcm(b, 12); math.isqrt(b); math.prod([a, b, 3])
         round(b * 5, -1); pow(b, 5, 97); int(a); math.floor(a); sum([a, b, 3]); a.real
         b in (1, 2, 3, 100); b not in {0, -1}; b in range(-9, 200, 4); b in [a, 0]
+        len({a, b, 7}); (a, b) in {(0, 0), (1, 'a')}; collections.Counter([0, 1])[b]
         [5, 6, 7][b]; {0: 1.5, 1: 2.5}[b]; {0: 'zero', 1: 'one'}.get(b); 'abc'[b]; 'abcdef'[:b]
         len(range(b)) > 0; chr(b); hex(a); bin(b); oct(b); str(a); repr(b); f'{b:07}'; f'{b:x}'
         f'<{b:>5}|{a}>'; f'{b:04X}'; '%d:%03d%%' % (a, b); '%-4s|' % b; '%(n)x' % {'n': b}
@@ -45,7 +47,7 @@ _GROUPS = [
         math.log(y); math.log(b, 10); math.log2(y); math.log10(y); math.exp(y / 9); math.sin(y)
         math.cos(y); math.fabs(b); math.copysign(y, x); math.pow(y, 2); divmod(9.5, b)[0]
         '%.1f' % y; f'{y:08.2f}'; f'{b:.0f}'; str(x); '%d' % y; float('%.2f' % y); sum([y, b])
-        abs(math.modf(y)[0])
+        abs(math.modf(y)[0]); math.tan(y); math.atan2(y, b); math.hypot(y, 3)
         """,
     ),
     (
@@ -62,6 +64,7 @@ _GROUPS = [
         s.isdigit(); s.isdecimal(); s.isnumeric(); s.isalpha(); s.isalnum(); s.isspace()
         s.isupper(); s.islower(); s.isprintable(); s.isascii(); s.encode(); s.encode('ascii')
         bytes(s, 'latin-1'); t.join([s, s]); f'{s:>4}'; '%s!' % s; str(s); str.lower(s)
+        io.StringIO(s).read(i); io.StringIO(s.replace('.', '\\n')).readline()
         {'': 1, 'a': 2}[t]; 'a' in {t: 1}; 'ab.'.find(t)
         """,
     ),
@@ -80,6 +83,8 @@ _GROUPS = [
         """
         int.from_bytes(s[:3], 'big'); int.from_bytes(s[:2], 'little', signed=True)
         struct.unpack('>bH', s)[1]; struct.unpack_from('<h', s, 2)[0]; sum(c for c in s[:3])
+        bytearray(s)[1]; bytes(bytearray(s)[1:]); bytearray([b, 7]).hex(); len(bytearray(s) + s)
+        bytearray(s).startswith(b'a'); b'a' + bytearray(s); bytearray(s[:1]) == b'a'
         s[:3].hex(); bytes.fromhex(s[:2].hex())
         """,
     ),
@@ -99,7 +104,7 @@ _GROUPS = [
         """
         d.isocalendar()[0]; m.isocalendar().week; d.timetuple().tm_yday; m.timetuple()[3]; str(m)
         calendar.monthrange(d.year, d.month)[1]; datetime.combine(d, m.time()).minute
-        m.time() < time(12, 30); time(b // 20, 5).hour
+        m.time() < time(12, 30); time(b // 20, 5).hour; date.fromisoformat(f'2001-02-{b:02}').day
         """,
     ),
     (

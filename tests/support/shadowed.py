@@ -6,6 +6,7 @@ import collections
 import copy
 import datetime
 import enum
+import io
 import json
 import marshal
 import math
@@ -34,7 +35,21 @@ from edgewise.workers.python.loader import Loader
 from edgewise.workers.python.tracing.shadows import is_live, meaning, plain
 
 ROOT = Path(tempfile.gettempdir()).resolve() / "shadowed"
-MODULES = (calendar, collections, copy, enum, json, marshal, math, pickle, re, struct, sys, zlib)
+MODULES = (
+    calendar,
+    collections,
+    copy,
+    enum,
+    io,
+    json,
+    marshal,
+    math,
+    pickle,
+    re,
+    struct,
+    sys,
+    zlib,
+)
 NAMES = {
     **{module.__name__: module for module in MODULES},
     **{name: getattr(datetime, name) for name in ("date", "datetime", "time", "timedelta")},

@@ -7,14 +7,14 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from edgewise.solver.bisection import crossings, order
 from edgewise.solver.number_inverses import NUMBER_INVERSES
 from edgewise.solver.operators import apply
 from edgewise.solver.points import Point
-from edgewise.solver.text_inverses import TEXT_INVERSES, variations
+from edgewise.solver.text_inverses import TEXT_INVERSES, cuts, variations
 
 INVERSES = NUMBER_INVERSES | TEXT_INVERSES
 SPECIAL_FLOATS = (math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, 1.7e308, -1.7e308, 5e-324)
@@ -96,6 +96,13 @@ def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Poin
                 yield from _reach_residue(point, arguments[0], wanted, modulus, depth)
         if name == "xor":
             yield from _unmix(point, arguments, wanted, depth)
+        if name == "gcd" and wanted > 0:
+            yield from _reach_multiples(point, arguments, wanted, depth)
+        if name == "lookup":
+            entries = graph.arguments[arguments[1]]
+            for key, value in zip(entries[::2], entries[1::2], strict=True):
+                if graph.supports[value] and point.value(key) == operands[0]:
+                    yield from reach(point, value, wanted, depth + 1)
         if name == "member" and wanted:
             for member in graph.arguments[arguments[1]]:
                 if isinstance(point.value(member), str) == isinstance(operands[0], str):
@@ -169,6 +176,17 @@ def _reach_factors(
             yield from _reach_each(point, list(zip(factors, pair, strict=True)), depth)
 
 
+def _reach_multiples(
+    point: Point, sides: tuple[int, ...], divisor: int, depth: int
+) -> Iterator[Point]:
+    """Makes both sides multiples of the divisor, by factors that have nothing in common."""
+    nearest = [point.value(side) // divisor for side in sides]
+    nearby = [(nearest[0] + a, nearest[1] + b) for a, b in product((0, 1, -1), repeat=2)]
+    for factors in [*[pair for pair in nearby if math.gcd(*pair) == 1][:2], (1, 2), (2, 1)]:
+        goals = [(side, factor * divisor) for side, factor in zip(sides, factors, strict=True)]
+        yield from _reach_each(point, goals, depth)
+
+
 def _guesses(point: Point, term: int, wanted: Any, operands: list[Any]) -> list[tuple[int, Any]]:
     graph = point.graph
     name = graph.operators[term]
@@ -219,16 +237,24 @@ def _approach(point: Point, term: int, wanted: float) -> Iterator[Point]:
 
 def _reach_each(point: Point, goals: list[tuple[int, Any]], depth: int) -> Iterator[Point]:
     """Meets the goals one after another, with alternatives for the last that is unmet."""
-    goals = [(term, wanted) for term, wanted in goals if point.value(term) != wanted]
-    if not goals:
+    unmet = [(term, wanted) for term, wanted in goals if point.value(term) != wanted]
+    if not unmet:
         return
-    for term, wanted in goals[:-1]:
+    point = _meet_in_turn(point, unmet[:-1], depth)
+    yield from reach(point, *unmet[-1], depth + 1)
+    if len(unmet) > 1:
+        yield point
+    if len(unmet) < len(goals):
+        # A goal that held at first, as any test of an empty slice does, may have been broken.
+        yield _meet_in_turn(point, [unmet[-1], *goals], depth)
+
+
+def _meet_in_turn(point: Point, goals: list[tuple[int, Any]], depth: int) -> Point:
+    for term, wanted in goals:
         if point.value(term) != wanted:
             proposals = islice(reach(point, term, wanted, depth + 1), 8)
             point = next((p for p in proposals if p.value(term) == wanted), point)
-    yield from reach(point, *goals[-1], depth + 1)
-    if len(goals) > 1:
-        yield point
+    return point
 
 
 def _reach_parts(point: Point, term: int, wanted: str, depth: int) -> Iterator[Point]:
@@ -243,33 +269,5 @@ def _reach_parts(point: Point, term: int, wanted: str, depth: int) -> Iterator[P
             parts.append(part)
     texts = [point.value(part) for part in parts]
     fixed = [not graph.supports[part] for part in parts]
-    for cut in dict.fromkeys(_cuts(wanted, texts, fixed)):
+    for cut in dict.fromkeys(cuts(wanted, texts, fixed)):
         yield from _reach_each(point, list(zip(parts, cut, strict=True)), depth)
-
-
-def _cuts(wanted: str, texts: list[str], fixed: list[bool]) -> Iterator[tuple[str, ...]]:
-    """Ways to share a text among the parts of a concatenation, of which some cannot change."""
-    whole, start = "".join(texts), 0
-    for place, text in enumerate(texts):
-        head, tail = whole[:start], whole[start + len(text) :]
-        start += len(text)
-        fits = len(head) + len(tail) <= len(wanted)
-        if not fixed[place] and fits and wanted.startswith(head) and wanted.endswith(tail):
-            yield (*texts[:place], wanted[len(head) : len(wanted) - len(tail)], *texts[place + 1 :])
-    cut, rest = [], wanted
-    for place, text in enumerate(texts):
-        if fixed[place]:
-            size = len(text) if rest.startswith(text) else -1
-        elif place + 1 == len(texts):
-            size = len(rest)
-        elif fixed[place + 1]:
-            following = texts[place + 1]
-            size = len(text) if rest.startswith(following, len(text)) else rest.find(following)
-        else:
-            size = len(text)
-        if size < 0:
-            return
-        cut.append(rest[:size])
-        rest = rest[size:]
-    if not rest:
-        yield tuple(cut)

@@ -31,6 +31,11 @@ def _root(wanted: int, _: int, exponent: int) -> list[int]:
     return [root, -root, root + 1, -root - 1]
 
 
+def _multiples(wanted: int, own: int, _: int) -> list[int]:
+    """Those nearest to the current value, and the first."""
+    return [(own // wanted + step) * wanted for step in (0, 1, -1, 2)] + [wanted]
+
+
 def _power_of_two(exponent: int) -> int:
     return 1 << min(exponent, MAX_BITS)
 
@@ -74,6 +79,8 @@ NUMBER_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "xor": (lambda w, a, b: [w ^ b], lambda w, a, b: [w ^ a]),
     "shl": (lambda w, a, b: [w >> b], lambda w, a, b: [w.bit_length() - a.bit_length()]),
     "shr": (lambda w, a, b: _dividend(w, a, _power_of_two(b)),),
+    "gcd": (_multiples, lambda w, a, b: _multiples(w, b, a)),
+    "isqrt": (lambda w, a: [w * w, w * w + 2 * w],),
     "bit_length": (_with_bit_length,),
     "bit_count": (lambda w, a: [_power_of_two(w) - 1],),
     "fadd": _SUM,

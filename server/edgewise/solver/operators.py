@@ -132,6 +132,8 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "xor": operator.xor,
     "shl": _shift_left,
     "shr": operator.rshift,
+    "gcd": math.gcd,
+    "isqrt": math.isqrt,
     "bit_length": int.bit_length,
     "bit_count": int.bit_count,
     # Floats.
@@ -152,6 +154,9 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "log10": math.log10,
     "sin": math.sin,
     "cos": math.cos,
+    "tan": math.tan,
+    "atan2": math.atan2,
+    "hypot": math.hypot,
     "is_nan": math.isnan,
     "is_infinite": math.isinf,
     "round_to": round,

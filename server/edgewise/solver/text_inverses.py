@@ -183,6 +183,34 @@ def _among(wanted: bool, value: Any, members: tuple[Any, ...]) -> Iterator[Any]:
         yield from (value + 1, value - 1, max(numbers) + 1, min(numbers) - 1)
 
 
+def cuts(wanted: str, texts: list[str], fixed: list[bool]) -> Iterator[tuple[str, ...]]:
+    """Ways to share a text among the parts of a concatenation, of which some cannot change."""
+    whole, start = "".join(texts), 0
+    for place, text in enumerate(texts):
+        head, tail = whole[:start], whole[start + len(text) :]
+        start += len(text)
+        fits = len(head) + len(tail) <= len(wanted)
+        if not fixed[place] and fits and wanted.startswith(head) and wanted.endswith(tail):
+            yield (*texts[:place], wanted[len(head) : len(wanted) - len(tail)], *texts[place + 1 :])
+    cut, rest = [], wanted
+    for place, text in enumerate(texts):
+        if fixed[place]:
+            size = len(text) if rest.startswith(text) else -1
+        elif place + 1 == len(texts):
+            size = len(rest)
+        elif fixed[place + 1]:
+            following = texts[place + 1]
+            size = len(text) if rest.startswith(following, len(text)) else rest.find(following)
+        else:
+            size = len(text)
+        if size < 0:
+            return
+        cut.append(rest[:size])
+        rest = rest[size:]
+    if not rest:
+        yield tuple(cut)
+
+
 TEXT_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "guess": (lambda w, value: [w],),
     "member": (_among,),

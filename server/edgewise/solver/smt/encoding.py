@@ -148,7 +148,7 @@ class Encoding:
             return self._lookup(first, last, _constant(now.result))
         if any(isinstance(value, list) for value in arguments) or isinstance(now.result, str):
             raise Inexpressible(name)
-        return self._arithmetic(name, arguments)
+        return self._arithmetic(term, name, arguments)
 
     def _padded_digits(self, term: int, now: texts.Now) -> texts.Text:
         """Lets a number take any size that fills the same width."""
@@ -171,7 +171,7 @@ class Encoding:
         s.require(s("any", *found))
         return result
 
-    def _arithmetic(self, name: str, arguments: list[Scalar]) -> Scalar:
+    def _arithmetic(self, term: int, name: str, arguments: list[Scalar]) -> Scalar:
         s = self.script
         first, last = arguments[0], arguments[-1]
         if not any(isinstance(argument, str) for argument in arguments):
@@ -191,6 +191,12 @@ class Encoding:
         if name == "round_to" and last in range(16):
             s.exact = False
             return s("fdiv", s("to_float", s("round", s("fmul", first, 10.0**last))), 10.0**last)
+        if name == "gcd":
+            # Keeps the divisor, but not its arguments: fractions would otherwise never move.
+            if not (divisor := self.point.value(term)):
+                raise Inexpressible(name)
+            s.narrow(s("all", *(s("eq", s("mod", side, divisor), 0) for side in arguments)))
+            return divisor
         if name == "bit_length":
             most = getattr(s.theory, "width", 130) - 2
             magnitude, length = s("abs", first), most

@@ -33,8 +33,8 @@ def _value(model: Any, declaration: Any) -> Choice:
 
 
 def _work(solver: Any) -> int:
-    statistics = solver.statistics()
-    return int(statistics.get_key_value("rlimit count")) if len(statistics) else 0
+    """z3 leaves the count out of its statistics while it is zero."""
+    return int(dict(iter(solver.statistics())).get("rlimit count", 0))
 
 
 def solve(request: dict[str, Any]) -> dict[str, Any]:

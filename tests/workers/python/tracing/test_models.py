@@ -4,7 +4,7 @@ import pytest
 
 from edgewise.solver.graph import Graph
 from edgewise.solver.points import Budget, Point
-from support.modelled_expressions import COLLECTIONS, EXPRESSIONS, TEXTS
+from support.modelled_expressions import COLLECTIONS, EXPRESSIONS, PACKED, TEXTS
 from support.shadowed import Shadowed
 
 SAMPLES = 25
@@ -23,7 +23,52 @@ def moved_to(graph, choices):
     return Point(graph, Budget(60), changes)
 
 
-@pytest.mark.parametrize(("expression", "given"), EXPRESSIONS, ids=[e for e, _ in EXPRESSIONS])
+PROGRAMS = [
+    """
+    def check(s, b):
+        source, sink = io.BytesIO(s), io.BytesIO()
+        head = source.read(b % 3)
+        sink.write(source.read(1))
+        sink.write(b'-')
+        sink.write(head)
+        return sink.getvalue() + source.read()
+    """,
+    """
+    class Account: total = 0.5
+    def check(s, b):
+        account, row = Account(), [0.25]
+        account.total += b
+        row[0] *= b
+        return account.total - row[0]
+    """,
+    """
+    def check(s, b):
+        array = bytearray()
+        array.append(b % 256)
+        array += s[:2]
+        array.extend(code ^ 9 for code in s[:3])
+        array[1] ^= 0x5A
+        array[2:3] = b'xy'
+        del array[-1:]
+        return int.from_bytes(array, 'big') + sum(code for code in array)
+    """,
+    """
+    class Cents(int):
+        def taxed(self): return Cents(self * 107 // 100)
+    def check(s, b): return Cents(b).taxed() + 3
+    """,
+    """
+    class Source(str):
+        def __init__(self, _): self.first = self[:1]
+    class Tag(str):
+        def __new__(cls, text): return super().__new__(cls, text + '>')
+    def check(s, b): return Source(str(b)).first + Tag(str(b))
+    """,
+]
+CASES = [*EXPRESSIONS, *((program, PACKED) for program in PROGRAMS)]
+
+
+@pytest.mark.parametrize(("expression", "given"), CASES, ids=[e.strip()[:80] for e, _ in CASES])
 def test_a_term_predicts_the_real_value_wherever_the_path_is_the_same(expression, given):
     program = Shadowed(expression, **given)
     inputs = [program.sample() for _ in range(SAMPLES)]
@@ -84,3 +129,13 @@ def test_a_cut_at_fixed_places_is_right_for_the_traced_input(expression):
             modelled += 1
             assert Graph(trace).values[program.term] == program.result
     assert modelled
+
+
+def test_a_delay_that_could_reorder_tasks_is_a_loss():
+    source = """
+    import asyncio
+    async def wait(n): await asyncio.sleep(n / 1e9)
+    def check(n): asyncio.run(wait(n))
+    """
+    trace = Shadowed(source, n="st.integers(0, 9)").trace([3])
+    assert [loss.name for loss in trace.losses] == ["asyncio.tasks.sleep"]

@@ -32,9 +32,41 @@ USES = """
     v[v]; v[None]; v[:]; range(9)[v]; v.nothing; v(); collections.Counter([v, v]); zlib.crc32(v)
     enum.Enum('E', {'A': 1, 'B': 'a'})(v).name; re.sub('a', str.upper, v); re.split('(a)', v)
     __import__('urllib.parse').parse.urlsplit(v).port; __import__('fractions').Fraction(v)
+    bytearray(v); type(bytearray(v)); list(bytearray(v)); v + bytearray(v); bytearray(v, 'ascii')
+    pickle.dumps(bytearray(v)); hash(bytearray(v)); bytearray(v) == v; bytearray(v)[::-1]
+    bytearray([v]) * 2; bytearray(v).split(); v in bytearray(v); v.join([bytearray(v), v])
+    {}.get(1, bytearray(v))
+    io.BytesIO(v).read(1); io.StringIO(v).readline(); io.StringIO().write(v); date.fromisoformat(v)
     v.replace(microsecond=0); v.isoformat(); v.split(maxsplit=1); v.title(); tuple(v.isocalendar())
 """.replace("\n", ";")
 PROGRAMS = [
+    """
+    def check(n):
+        array = alias = bytearray(2)
+        array.extend(iter([1, n % 9]))
+        array.append(n)
+        array[0:1] = array
+        array.reverse()
+        struct.pack_into('B', array, 1, n)
+        del array[:2], array[0]
+        return alias, array[n % 4], copy.copy(array), array.pop(), bytes(array), sorted(array)
+    """,
+    """
+    class Cents(int):
+        def __init__(self, value): self.double = self * 2
+        @classmethod
+        def of(cls, value): return cls(value)
+    class Name(str):
+        def __new__(cls, number, mark): return super().__new__(cls, f'{number}{mark}')
+        def upper(self): return super().upper() + '!'
+    class Odd(int):
+        def __eq__(self, other): return 'eq'
+    def check(n):
+        cents, name = Cents(n), Name(n, 'a')
+        kinds = cents, name, cents.of(n), int(cents), str(name), cents + 1, copy.copy(cents)
+        names = [type(each).__name__ for each in kinds]
+        return kinds, names, vars(cents), name.upper(), 1 == Odd(n), cents is Cents(n)
+    """,
     """
     class Base:
         def name(self, n): return n

@@ -14,6 +14,7 @@ from functools import cache, partial
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType, ModuleType
 from typing import Any
 
+from edgewise.workers.python.tracing.byte_arrays import frozen, is_tracked
 from edgewise.workers.python.tracing.containers import enumeration
 from edgewise.workers.python.tracing.recording import Recording
 from edgewise.workers.python.tracing.shadows import (
@@ -21,6 +22,7 @@ from edgewise.workers.python.tracing.shadows import (
     EAGER,
     FUNCTIONS,
     METHODS,
+    MUTABLE,
     any_live,
     eager,
     is_live,
@@ -30,6 +32,7 @@ from edgewise.workers.python.tracing.shadows import (
     plain,
 )
 from edgewise.workers.python.tracing.standard_library import follow
+from edgewise.workers.python.tracing.subclasses import constructor_of
 
 TRANSPARENT: set[Any] = {
     *(abs, all, any, bool, dict, enumerate, filter, format, frozenset, getattr, hasattr),
@@ -42,9 +45,13 @@ TRANSPARENT_MODULES = {
     *("operator", "typing", "unittest", "logging", "warnings", "queue", "asyncio", "contextlib"),
     *("hypothesis", "pytest", "attr", "attrs", "edgewise"),
 }
+TIMERS = {"sleep", "wait_for", "wait", "timeout", "timeout_at", "call_later", "call_at"}
+"""In asyncio, these let a value decide the order of tasks, which no term can express."""
 SERIALISERS = {"pickle", "marshal", "yaml"}
 """They dispatch on the exact type of values at any depth."""
 CONTAINERS = (list, tuple, dict, set, frozenset)
+KEEPING_BYTEARRAYS = (FUNCTIONS[bytearray], METHODS[dict, "get"])
+"""Every other model only reads a bytearray, and is given its contents as bytes."""
 MAX_SEARCHED = 32
 _CACHED = type(cache(len))
 
@@ -65,11 +72,15 @@ def prepare(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         return partial(function, *arguments, **keywords)
     model, receiver = model_of(function)
     if model is not None:
+        if model not in KEEPING_BYTEARRAYS:
+            arguments = tuple(map(frozen, arguments))
         if model in EAGER or any_live(arguments) or any_live(keywords.values()):
             return partial(model, *receiver, *arguments, **keywords)
     elif holds_shadow((*arguments, *keywords.values()), 3) and not _keeps_shadows(body):
         if follow(body):
             return partial(function, *arguments, **keywords)
+        if constructor := constructor_of(function):
+            return partial(constructor, *arguments, **keywords)
         return _foreign(recording, function, arguments, keywords)
     return partial(function, *arguments, **keywords)
 
@@ -77,6 +88,8 @@ def prepare(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
 def _identify(function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     if len(arguments) == 1 and type(arguments[0]) in BASES:
         arguments = (plain(arguments[0]),)
+    elif len(arguments) == 1 and function is type and type(arguments[0]) in MUTABLE:
+        return partial(MUTABLE.get, type(arguments[0]))
     return partial(function, *arguments, **keywords)
 
 
@@ -95,7 +108,7 @@ def model_of(function: Any) -> tuple[Callable[..., Any] | None, tuple[Any, ...]]
 
 def holds_shadow(value: Any, depth: int) -> bool:
     if type(value) not in CONTAINERS:
-        return is_live(value)
+        return is_live(value) or is_tracked(value)
     if not depth:
         return False
     items = value.items() if type(value) is dict else value
@@ -128,7 +141,10 @@ def _keeps_shadows(function: Any) -> bool:
         return True
     if not issubclass(kind, (BuiltinFunctionType, FunctionType)):
         return True
-    return function in TRANSPARENT or _package(function) in TRANSPARENT_MODULES
+    package = _package(function)
+    if package == "asyncio" and function.__name__ in TIMERS:
+        return False
+    return function in TRANSPARENT or package in TRANSPARENT_MODULES
 
 
 def _foreign(

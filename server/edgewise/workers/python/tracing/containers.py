@@ -6,8 +6,10 @@ key, and the length of a container that was drawn or split.
 
 from __future__ import annotations
 
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection
 from enum import EnumMeta
+from itertools import combinations
 from operator import is_
 from typing import Any
 
@@ -37,7 +39,9 @@ MAX_TABLE = 512
 MAX_SCANNED = 16
 """A larger container is not searched for shadows when the key itself is plain."""
 MAX_SUGGESTED = 40
-KEYED = (dict, set, frozenset, list, tuple, type(FUNCTIONS.keys()))
+DEFAULTING = (defaultdict, Counter)
+HASHED = (dict, set, frozenset, OrderedDict, *DEFAULTING)
+KEYED = (*HASHED, deque, list, tuple, type(FUNCTIONS.keys()))
 
 
 def length_of(container: Any) -> Term | None:
@@ -75,6 +79,27 @@ def _membership(key: Any, members: Collection[Any]) -> Term | None:
     if not terms or operand(key) in terms or plain(key) != plain(key):
         return None
     return term("member", key, whole)
+
+
+def _is_derived(key: Any) -> bool:
+    return any(map(_is_derived, key)) if type(key) is tuple else is_live(key)
+
+
+def _equality(left: Any, right: Any) -> Term | None:
+    """Of scalars, or of tuples of them. None if they can never be equal, or have no model."""
+    if type(left) is tuple and type(right) is tuple and len(left) == len(right):
+        tests = [_equality(a, b) for a, b in zip(left, right, strict=True) if a is not b]
+        return None if None in tests or not tests else term("all", *tests)
+    if real_type(left) not in SCALARS or real_type(right) not in SCALARS:
+        return None
+    return term("eq", left, right) if _comparable(left, [right]) else None
+
+
+def _decide_absent(key: tuple[Any, ...], members: Collection[Any]) -> None:
+    if len(members) > MAX_TABLE:
+        raise Opaque
+    if tests := [test for member in members if (test := _equality(key, member)) is not None]:
+        decide(term("any", *tests), False, "in")
 
 
 def _concerns_input(key: Any, members: Collection[Any]) -> bool:
@@ -118,6 +143,12 @@ def contains(container: Any, key: Any) -> bool:
         found = _quietly(lambda: key in container or plain(key) in container)
         attempt("in", _decide_member, None, found, key, container)
         return bool(found)
+    if kind in HASHED and type(key) is tuple and _is_derived(key):
+        found = key in container
+        # A key that was found has been compared, item by item, with the one that it matched.
+        if not found:
+            attempt("in", _decide_absent, None, key, container)
+        return found
     return key in container
 
 
@@ -167,6 +198,9 @@ class Subscripted:
 
     def __getitem__(self, key: Any) -> Any:
         container = self.container
+        if type(container) in DEFAULTING:
+            contains(container, key)
+            return container[key]
         if type(container) in (str, bytes):
             if type(key) is slice and any_live((key.start, key.stop)):
                 result = container[key]
@@ -193,7 +227,7 @@ class Subscripted:
         self.container[key] = value
 
     def __delitem__(self, key: Any) -> None:
-        if is_live(key):
+        if is_live(key) and type(self.container) not in DEFAULTING:
             attempt("subscript", _check_key, None, self.container, key)
         del self.container[key]
 
@@ -221,8 +255,17 @@ def _len(*arguments: Any) -> Any:
 
 
 def _shadow_length(result: int, sized: Any) -> Any:
+    if type(sized) in HASHED and result <= MAX_SCANNED:
+        _offer_collision(list(sized))
     size = ropes.length(sized) if is_live(sized) else length_of(sized)
     return result if size is None else shadow(result, size)
+
+
+def _offer_collision(keys: list[Any]) -> None:
+    """Keys with different hashes were never compared, but the size rests on their differing."""
+    pairs = [pair for pair in combinations(keys, 2) if any(map(_is_derived, pair))]
+    if tests := [test for pair in pairs if (test := _equality(*pair)) is not None]:
+        decide(term("any", *tests), False, "equal keys", binding=False)
 
 
 def _keeping_length(real: Callable[..., Any]) -> Callable[..., Any]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import re
 import struct
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial, reduce
 from types import GeneratorType
 from typing import Any
 
@@ -58,7 +60,7 @@ def _check_int(value: Any, base: Any = 10) -> None:
 
 def _int(result: int, value: Any, base: Any = 10) -> Any:
     if isinstance(value, int):
-        return value
+        return numbers.same(result, value)
     if isinstance(value, float):
         return shadow(result, term("trunc", value))
     if isinstance(value, Decimal):
@@ -74,7 +76,7 @@ def _check_float(value: Any) -> None:
 
 def _float(result: float, value: Any) -> Any:
     if isinstance(value, float):
-        return value
+        return numbers.same(result, value)
     if isinstance(value, Decimal):
         return decimals.as_float(result, value)
     return shadow(result, term("to_float" if isinstance(value, int) else "parse_float", value))
@@ -126,23 +128,22 @@ def _bytes(*arguments: Any, **keywords: Any) -> Any:
     return attempt("bytes", _from_codes, result, result, source)
 
 
-@eager
-def _sum(*arguments: Any, **keywords: Any) -> Any:
-    if keywords or not arguments or type(arguments[0]) not in (list, tuple, GeneratorType, map):
-        return sum(*arguments, **keywords)
-    values, start = list(arguments[0]), arguments[1:]
-    every = [*start, *values]
-    if not any_live(every) or any(real_type(value) not in (bool, int, float) for value in every):
-        return sum(values, *start)
-    result = sum(map(plain, values), *map(plain, start))
-    return attempt("sum", _total, result, result, every)
+def _folding(real: Callable[..., Any], operator: str) -> Callable[..., Any]:
+    def model(result: Any, values: list[Any]) -> Any:
+        return shadow(result, operand(reduce(partial(operate, operator), values)))
 
+    @eager
+    def fold(*arguments: Any, **keywords: Any) -> Any:
+        if keywords or not arguments or type(arguments[0]) not in (list, tuple, GeneratorType, map):
+            return real(*arguments, **keywords)
+        values, start = list(arguments[0]), arguments[1:]
+        every = [*start, *values]
+        if not any_live(every) or any(real_type(v) not in (bool, int, float) for v in every):
+            return real(values, *start)
+        result = real(map(plain, values), *map(plain, start))
+        return attempt(real.__name__, model, result, result, every)
 
-def _total(result: Any, values: list[Any]) -> Any:
-    total = values[0]
-    for value in values[1:]:
-        total = operate("add", total, value)
-    return shadow(result, operand(total))
+    return fold
 
 
 def _limits(size: int, signed: bool) -> tuple[int, int]:
@@ -247,6 +248,7 @@ model_function(struct.pack, _pack, _check_pack)
 model_function(struct.unpack, _unpack, _check_unpack)
 model_function(struct.unpack_from, _unpack, _check_unpack_from)
 model_method(int, "to_bytes", _to_bytes, _check_fits)
-FUNCTIONS.update({str: _str, bytes: _bytes, sum: _sum})
+FUNCTIONS.update({str: _str, bytes: _bytes})
+FUNCTIONS.update({sum: _folding(sum, "add"), math.prod: _folding(math.prod, "mul")})
 for _function in (struct.pack, struct.unpack, struct.unpack_from):
     METHODS[struct.Struct, _function.__name__] = _with_own_layout(FUNCTIONS[_function])

@@ -8,7 +8,6 @@ from datetime import date, datetime, time, timedelta
 from time import struct_time
 from typing import Any, NamedTuple
 
-from edgewise.workers.python.tracing.formatting import joined
 from edgewise.workers.python.tracing.operations import (
     COMPARISONS,
     MODELS,
@@ -166,7 +165,7 @@ def day_exists(fields: dict[str, Any]) -> Term:
     return term("le", fields["day"], term("month_length", fields["year"], fields["month"]))
 
 
-def _check_fields(fields: dict[str, Any]) -> None:
+def check_fields(fields: dict[str, Any]) -> None:
     for name, (low, high) in (CALENDAR | CLOCK).items():
         value = fields.get(name, low)
         require(within(value, low, high), fits := low <= plain(value) <= high, name)
@@ -191,7 +190,7 @@ def _replaced(value: Any, /, *arguments: Any, **keywords: Any) -> dict[str, Any]
 def _check_replace(value: Any, /, *arguments: Any, **keywords: Any) -> None:
     changed = _named(FIELDS[real_type(value)], arguments, keywords)
     if changed.keys() & CALENDAR or any_live(changed.values()):
-        _check_fields(_replaced(value, *arguments, **keywords))
+        check_fields(_replaced(value, *arguments, **keywords))
 
 
 def _new_duration(result: timedelta, /, *arguments: Any, **keywords: Any) -> Any:
@@ -205,20 +204,6 @@ def _new_duration(result: timedelta, /, *arguments: Any, **keywords: Any) -> Any
 
 def _date_part(result: date, value: Any) -> Any:
     return with_fields(result, {k: v for k, v in meaning(value).items() if k not in CLOCK})
-
-
-def _iso_text(result: str, value: Any, sep: str = "T") -> Any:
-    layout = [("", "year", "04"), ("-", "month", "02"), ("-", "day", "02")]
-    if real_type(value) is datetime:
-        layout += [(sep, "hour", "02"), (":", "minute", "02"), (":", "second", "02")]
-        if field(value, "microsecond"):
-            layout.append((".", "microsecond", "06"))
-    text = joined(
-        *(p for mark, name, form in layout for p in (mark, format(field(value, name), form)))
-    )
-    if plain(text) != result:
-        raise Opaque
-    return text
 
 
 class IsoCalendarDate(NamedTuple):
@@ -268,7 +253,7 @@ def _define_moment(base: Any) -> None:
     def built(fields: Callable[..., dict[str, Any]]) -> Callable[..., Any]:
         return lambda result, /, *args, **keywords: with_fields(result, fields(*args, **keywords))
 
-    model_function(base, built(fields_of), lambda *a, **k: _check_fields(fields_of(*a, **k)))
+    model_function(base, built(fields_of), lambda *a, **k: check_fields(fields_of(*a, **k)))
     model_method(base, "replace", built(_replaced), _check_replace)
     if base is time:
         return
@@ -280,7 +265,6 @@ def _define_moment(base: Any) -> None:
     model_method(base, "toordinal", lambda result, value: ordinal(value))
     model_method(base, "weekday", lambda result, value: (ordinal(value) + 6) % 7)
     model_method(base, "isoweekday", lambda result, value: (ordinal(value) + 6) % 7 + 1)
-    model_method(base, "isoformat", _iso_text)
 
 
 def _define() -> None:
@@ -292,8 +276,6 @@ def _define() -> None:
             setattr(cls, name, _field_property(name))
     for base in (date, datetime, time):
         _define_moment(base)
-    model_method(date, "__str__", _iso_text)
-    model_method(datetime, "__str__", lambda result, value: _iso_text(result, value, " "))
     model_method(datetime, "time", lambda result, value: with_fields(result, _clock_of(value)))
     model_function(datetime.combine, _combine)
     model_function(calendar.monthrange, _month_range)

@@ -11,10 +11,11 @@ from edgewise.workers.python.tracing import (
     calls,
     containers,
     conversions,  # noqa: F401 - importing a module of models registers them.
-    dates,  # noqa: F401
     formatting,
     hook_names,
+    iso_dates,  # noqa: F401
     regexes,
+    streams,  # noqa: F401
 )
 from edgewise.workers.python.tracing.operations import KNOWN, REAL, operate
 from edgewise.workers.python.tracing.places import Places
@@ -24,7 +25,7 @@ from edgewise.workers.python.tracing.shadows import BASES, plain
 if TYPE_CHECKING:
     from edgewise.workers.python.loader import Loader
 
-_SUBSCRIPTED = (list, tuple, dict, str, bytes)
+_SUBSCRIPTED = (list, tuple, dict, str, bytes, *containers.DEFAULTING)
 
 
 def binary(name: str, left: Any, right: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial, reduce
 from typing import Any
 
 from edgewise.workers.python.tracing.operations import (
@@ -68,7 +69,7 @@ def unary(operator: str) -> Model:
 
 
 def same(result: Any, value: Any) -> Any:
-    return value
+    return shadow(result, operand(value))
 
 
 def _truth(result: bool, value: Any) -> bool:
@@ -163,6 +164,19 @@ def _power(result: Any, base: Any, exp: Any, mod: Any = None) -> Any:
     )
 
 
+def _gcd(result: int, *values: Any) -> Any:
+    return shadow(result, reduce(partial(term, "gcd"), values[1:], term("abs", values[0])))
+
+
+def _lcm(result: int, *values: Any) -> Any:
+    def step(a: Any, b: Any) -> Term:
+        shared = term("gcd", a, b)
+        divisor = term("ite", term("eq", shared, 0), 1, shared)
+        return term("abs", term("mul", term("floordiv", a, divisor), b))
+
+    return shadow(result, reduce(step, values, operand(1)))
+
+
 def _divmod(left: Any, right: Any, /) -> Any:
     known = real_type(left) in KNOWN and real_type(right) in KNOWN
     return operate("divmod", left, right) if known else divmod(left, right)
@@ -200,9 +214,12 @@ def _define() -> None:
     model_function(math.log, _logarithm, _check_logarithm)
     for name in ("log2", "log10"):
         model_function(getattr(math, name), _real_function(name), _check_logarithm)
-    for name in ("fabs", "copysign", "exp", "sin", "cos"):
+    for name in ("fabs", "copysign", "exp", "sin", "cos", "tan", "atan2", "hypot"):
         model_function(getattr(math, name), _real_function(name))
     model_function(math.pow, _real_function("fpow"))
+    model_function(math.gcd, _gcd)
+    model_function(math.lcm, _lcm)
+    model_function(math.isqrt, unary("isqrt"), _check_root)
     model_function(pow, _power)
     FUNCTIONS[divmod] = _divmod
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from edgewise.workers.python.tracing.recording import Opaque
 from edgewise.workers.python.tracing.shadows import (
+    MUTABLE,
     SCALARS,
     Model,
     attempt,
@@ -83,7 +84,7 @@ def _forward(name: str) -> Callable[..., Any]:
     def method(self: Any, other: Any, modulus: Any = None) -> Any:
         if modulus is not None:
             return pow(plain(self), plain(other), plain(modulus))
-        if issubclass(type(other), RELATED):
+        if issubclass(type(other), RELATED) and type(other) not in MUTABLE:
             return operate(name, self, other)
         if name == "mul" and real_type(self) in (str, bytes) and hasattr(other, "__index__"):
             return plain(self) * other

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import copy
 from typing import Any, TypeVar
 
 from edgewise.workers.python import probes
@@ -58,6 +59,14 @@ def _is_constant(node: ast.expr) -> bool:
     return isinstance(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Constant)
 
 
+def _is_repeatable(node: ast.AugAssign) -> bool:
+    """Whether its target can be looked for twice: that runs no code, and finds the same place."""
+    match node.target:
+        case ast.Attribute(ast.Name()) | ast.Subscript(ast.Name(), ast.Name() | ast.Constant()):
+            return not any(isinstance(each, ast.NamedExpr) for each in ast.walk(node.value))
+    return isinstance(node.target, ast.Name)
+
+
 class Rewriter(ast.NodeTransformer):
     def generic_visit(self, node: ast.AST) -> ast.AST:
         if type(node).__name__ in _UNTOUCHED:
@@ -78,7 +87,7 @@ class Rewriter(ast.NodeTransformer):
         if name == probes.END_PRECONDITION:
             return _hook(hooks.ASSUMED, node, _hook(hooks.MARK, node), node)
         if name.startswith("__edgewise_") or not (
-            node.args or node.keywords or _may_be_match(node)
+            node.args or node.keywords or _may_give_shadows(node)
         ):
             return node
         prepared = _hook(hooks.CALL, node, node.func, *node.args)
@@ -107,13 +116,13 @@ class Rewriter(ast.NodeTransformer):
         return _hook(hooks.BINARY, node, _OPERATORS[type(node.op)], node.left, node.right)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        repeatable = _is_repeatable(node)
         self.generic_visit(node)
         target = node.target
-        if type(node.op) not in _OPERATORS or _is_constant(node.value):
+        if type(node.op) not in _OPERATORS or _is_constant(node.value) or not repeatable:
             return node
-        if not isinstance(target, ast.Name):
-            return node
-        current = _at(ast.Name(target.id, ast.Load()), target)
+        current = copy.copy(target)
+        current.ctx = ast.Load()
         value = _hook(hooks.BINARY, node, "i" + _OPERATORS[type(node.op)], current, node.value)
         return _at(ast.Assign([target], value), node)
 
@@ -151,9 +160,9 @@ class Rewriter(ast.NodeTransformer):
         return node
 
 
-def _may_be_match(call: ast.Call) -> bool:
-    """A match's groups are the only shadows that a call without arguments needs help to give."""
-    return _callee(call).startswith("group")
+def _may_give_shadows(call: ast.Call) -> bool:
+    """Of the calls without arguments, only those of matches, bytearrays and streams need help."""
+    return _callee(call).startswith(("group", "bytearray", "read", "getvalue"))
 
 
 def _callee(node: ast.expr | None) -> str:

@@ -20,6 +20,8 @@ BASES: dict[type, type] = {}
 """For each shadow class, the type that it stands in for."""
 CLASSES: dict[type, Any] = {}
 """The reverse of `BASES`."""
+MUTABLE: dict[type, type] = {}
+"""Like `BASES`, for stand-ins that have no plain value apart from themselves."""
 METHODS: dict[tuple[type, str], Callable[..., Any]] = {}
 FUNCTIONS: dict[Any, Callable[..., Any]] = {}
 """What to call in place of a method or function when an argument is a shadow."""
