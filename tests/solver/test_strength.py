@@ -39,6 +39,7 @@ GATES = {
     "remainders": "n % 997 == 13 and n % 1009 == 500 and n % 10 == 7 and n > 10**9",
     "end of a cycle": "size % 146097 // 36524 + size % 146097 % 36524 // 1461 * 5 == 4",
     "product": "1 < a < b and a * b == 1009 * 2003",
+    "large factors": "1 < a < b and a * b == 10007 * 20011",
     "square": "n * n - 4000 * n + 3999996 == 0",
     "mixer": "(m := (w ^ w >> 16) * 0x45D9F3B & 0xFFFFFFFF) ^ m >> 16 == 0x2BADC0DE",
     "xorshift": "(m := w ^ w << 13 & 0xFFFFFFFF) ^ m >> 7 == 0x2BADC0DE",

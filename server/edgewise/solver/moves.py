@@ -23,7 +23,8 @@ PERIODIC = ("mod", "ordinal", "digits", "and", "lookup")
 """Where these occur, trying a variable's neighbours often succeeds when bisection cannot."""
 SCAN = 32
 MAX_CYCLES = 6
-MAX_FACTOR = 2000
+FACTOR_BANDS = ((0, 2_000), (2_000, 65_536))
+"""Trial division pays for the second band only if the first did not help."""
 MAX_DEPTH = 100
 STEP_WORK = 3
 
@@ -169,11 +170,12 @@ def _reach_residue(
 def _reach_factors(
     point: Point, factors: tuple[int, ...], wanted: int, depth: int
 ) -> Iterator[Point]:
-    most = min(math.isqrt(abs(wanted)), MAX_FACTOR)
-    point.budget.spend(most // 20)
-    for small in [divisor for divisor in range(most, 0, -1) if wanted % divisor == 0][:3]:
-        for pair in ((small, wanted // small), (wanted // small, small)):
-            yield from _reach_each(point, list(zip(factors, pair, strict=True)), depth)
+    for low, high in FACTOR_BANDS:
+        divisors = range(min(math.isqrt(abs(wanted)), high), low, -1)
+        point.budget.spend(len(divisors) // 20)
+        for small in [divisor for divisor in divisors if wanted % divisor == 0][:3]:
+            for pair in ((small, wanted // small), (wanted // small, small)):
+                yield from _reach_each(point, list(zip(factors, pair, strict=True)), depth)
 
 
 def _reach_multiples(
