@@ -39,6 +39,7 @@ def test_it(prepared, drawn, data):
     )
     assert found["n < 0", "false"].count == 3000
     assert found["n < 0", "true"].status == "uncovered"
+    assert "generator, fixture or import took it" in found["n < 0", "true"].why
 
 
 def test_each_uncovered_edge_says_what_never_happened_and_why(tmp_path):

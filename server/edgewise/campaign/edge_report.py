@@ -10,6 +10,7 @@ from edgewise.campaign.report import Edge
 from edgewise.runtimes.protocol import EdgeSite
 
 Evidence = Literal["partial", "full", "absent", "unsupported"]
+_TAKEN_APART = " A precondition, generator, fixture or import took it, which does not count."
 
 
 def describe_edges(bench: Bench, paths: Paths, attempts: Mapping[int, Attempts]) -> list[Edge]:
@@ -28,7 +29,8 @@ def describe_edges(bench: Bench, paths: Paths, attempts: Mapping[int, Attempts])
             reached = coverage.times_reached(edge)
             facts["status"], facts["frontier"] = "uncovered", bool(reached) and not edge.ignored
             facts["never"] = _never(edge, bench.executions)
-            facts["reason"], facts["why"] = _why(bench, paths, edge, attempts.get(edge.id))
+            facts["reason"], why = _why(bench, paths, edge, attempts.get(edge.id))
+            facts["why"] = why + _TAKEN_APART * (edge.id in coverage.apart)
         function = coverage.function_of[edge.id].name
         edges.append(
             Edge.model_validate(

@@ -57,6 +57,11 @@ def describe_limits(bench: Bench, paths: Paths) -> list[str]:
         notes.append(
             f"Symbolic search is unsupported here: {bench.symbolic.untraceable.rstrip('.')}."
         )
+    elif bench.opened.asynchronous:
+        notes.append(
+            "The test is asynchronous. The solver follows its values, but symbolic search of its "
+            "timing and task order is unsupported."
+        )
     if paths.losses:
         names = [f"`{name}`" for name, _ in paths.losses.most_common(MOST_NAMED_LOSSES)]
         more = (
