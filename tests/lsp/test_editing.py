@@ -80,3 +80,34 @@ def test_saving_gives_a_counterexample_found_on_unsaved_text_to_hypothesis(conne
     editor.notify("textDocument/didSave", textDocument={"uri": editor.uri("fees.py")})
     editor.settle(after=2)
     assert "the next plain test run fails on it" in editor.hover("fees.py", "raise")
+
+
+def test_a_property_that_cannot_run_starts_again_when_a_missing_file_appears(connect):
+    editor = connect({"test_fees.py": FAILING["test_fees.py"]})
+    editor.explore(PROPERTY)
+    assert editor.sent("client/registerCapability")
+    assert "No module named 'fees'" in editor.status("test_fees.py")
+
+    (editor.root / "fees.py").write_text(FAILING["fees.py"])
+    editor.notify(
+        "workspace/didChangeWatchedFiles", changes=[{"uri": editor.uri("fees.py"), "type": 1}]
+    )
+    editor.wait(lambda: editor.diagnostics("test_fees.py", "counterexample"))
+
+
+def test_opening_another_file_is_no_change(connect):
+    editor = connect({"test_fees.py": FAILING["test_fees.py"], "other.py": "x = 1\n"})
+    editor.explore(PROPERTY)
+    editor.open("other.py")
+    assert "cannot run" in editor.status("test_fees.py")
+
+
+def test_a_shrink_on_edited_text_misplaces_no_mark_after_an_undo(connect):
+    editor = connect(FAILING, automatic=False)
+    editor.explore(PROPERTY)
+    editor.open("fees.py")
+    editor.edit("fees.py", "def fee", "\ndef fee")
+    assert editor.command("edgewise.shrink")["arguments"] == "n=1001"
+    editor.edit("fees.py", "\ndef fee", "def fee")
+    marked = editor.wait(lambda: editor.marked("fees.py", "counterexample"))
+    assert marked == ['raise ValueError("too much")']

@@ -19,6 +19,7 @@ CAPABILITIES = {
     "workspace": {
         "applyEdit": True,
         "workspaceEdit": {"documentChanges": True},
+        "didChangeWatchedFiles": {"dynamicRegistration": True},
         "codeLens": {"refreshSupport": True},
     },
 }
@@ -27,7 +28,7 @@ CAPABILITIES = {
 class Client:
     """Files are named relative to the root, and places in them by a piece of their text."""
 
-    def __init__(self, root, options, encoding="utf-16", answer=None):
+    def __init__(self, root, options, encoding="utf-16", answer=None, capabilities=CAPABILITIES):
         self.root = root
         self.answer = answer
         """The title to choose when asked, or an exception for an editor that cannot ask."""
@@ -46,7 +47,7 @@ class Client:
             "initialize",
             processId=os.getpid(),
             rootUri=root.as_uri(),
-            capabilities=CAPABILITIES | {"general": {"positionEncodings": [encoding]}},
+            capabilities=capabilities | {"general": {"positionEncodings": [encoding]}},
             initializationOptions=options,
         )["capabilities"]
         self.notify("initialized")
@@ -61,10 +62,17 @@ class Client:
     def notify(self, method, **params):
         self._send(method=method, params=params)
 
-    def request(self, method, **params):
+    def begin(self, method, **params):
+        """Send a request without waiting, and return its ID."""
         identifier = next(self._ids)
         self._send(id=identifier, method=method, params=params or None)
-        reply = self.wait(lambda: next((m for m in self.received if m.get("id") == identifier), 0))
+        return identifier
+
+    def reply(self, identifier):
+        return self.wait(lambda: next((m for m in self.received if m.get("id") == identifier), 0))
+
+    def request(self, method, **params):
+        reply = self.reply(self.begin(method, **params))
         assert "error" not in reply, reply["error"]
         return reply.get("result")
 
@@ -197,9 +205,13 @@ class Client:
         )
 
     def _apply(self, edit):
-        [change] = edit["documentChanges"]
+        if "changes" in edit:
+            [(uri, edits)] = edit["changes"].items()
+            change = {"textDocument": {"uri": uri, "version": None}, "edits": edits}
+        else:
+            [change] = edit["documentChanges"]
         [name] = [name for name in self.buffers if self.uri(name) == change["textDocument"]["uri"]]
-        if change["textDocument"]["version"] != self.versions[name]:
+        if change["textDocument"]["version"] not in (None, self.versions[name]):
             return {"applied": False}
         text = self.text(name)
         ordered = sorted(change["edits"], key=lambda e: self._offset(name, e["range"]["start"]))

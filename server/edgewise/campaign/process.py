@@ -136,12 +136,14 @@ def main() -> None:
             except UserError as error:
                 event = Event(error=str(error))
             except BrokenPipeError:
-                return
+                raise
             except Exception as error:
                 traceback.print_exc()
                 host.close()
                 event = Event(error=f"Edgewise itself failed, not your code: {error!r}")
             event.done = True
             send(event)
+    except BrokenPipeError:
+        return
     finally:
         host.close()

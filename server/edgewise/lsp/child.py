@@ -90,11 +90,14 @@ async def _converse(
     jobs, events = process.stdin, process.stdout
     assert jobs and events
 
+    # Work on a witness cannot be interrupted, and has no last words to wait for.
+    grace = 0.0 if job.op in ("replay", "shrink") else STOP_GRACE
+
     async def pass_on_stop(limit: asyncio.Timeout) -> None:
         await stop.wait()
         jobs.write(STOP)
         if not limit.expired():
-            limit.reschedule(asyncio.get_running_loop().time() + STOP_GRACE)
+            limit.reschedule(asyncio.get_running_loop().time() + grace)
 
     jobs.write(encode(job))
     async with asyncio.timeout(job.seconds + OVERRUN_GRACE) as limit:

@@ -2,15 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Literal
 
 from lsprotocol import types
-from pydantic import ValidationError
 
 from edgewise.campaign.jobs import Event
 from edgewise.campaign.report import Hypothesis, Witness
 from edgewise.errors import UserError
 from edgewise.lsp import wording
+from edgewise.lsp.arguments import read_subject
 from edgewise.lsp.documents import Document
 from edgewise.lsp.editor import ProgressBar
 from edgewise.lsp.exploration import Exploration
@@ -26,7 +27,7 @@ async def execute(session: Session, handler: Handler, argument: object = None) -
     """Run a command. What the user can put right becomes a message, not a protocol error."""
     try:
         session.check_text()
-        return await handler(session, _subject(session, argument))
+        return await handler(session, read_subject(session, argument))
     except UserError as error:
         session.editor.say(f"Edgewise: {error}", types.MessageType.Warning)
         return None
@@ -37,7 +38,7 @@ async def run(session: Session, subject: Subject) -> None:
 
 
 async def stop(session: Session, subject: Subject) -> None:
-    session.stop()
+    session.stop(_exploration(session, subject) if subject.name else None)
 
 
 async def reach(session: Session, subject: Subject) -> None:
@@ -146,17 +147,23 @@ async def toggle(session: Session, subject: Subject) -> None:
 
 
 async def trust(session: Session, subject: Subject) -> None:
-    session.permission.grant(_exploration(session, subject).root)
-    await run(session, subject)
+    for root in _projects(session, subject):
+        session.permission.grant(root)
+        session.editor.log(f"Edgewise may run the code in {session.permission.workspace(root)}.")
+    if subject.name or session.focus:
+        await run(session, subject)
+    session.show()
 
 
 async def revoke(session: Session, subject: Subject) -> None:
-    root = _exploration(session, subject).root
-    session.permission.revoke(root)
+    roots = _projects(session, subject)
+    for root in roots:
+        session.permission.revoke(root)
     session.stop()
     await session.explorer.child.close()
     session.show()
-    session.editor.say(f"Edgewise no longer runs the code in {session.permission.workspace(root)}.")
+    folders = ", ".join(str(session.permission.workspace(root)) for root in roots)
+    session.editor.say(f"Edgewise no longer runs the code in {folders}.")
 
 
 COMMANDS: dict[str, Handler] = {
@@ -179,22 +186,6 @@ COMMANDS: dict[str, Handler] = {
 }
 
 
-def _subject(session: Session, argument: object) -> Subject:
-    """Scripts may give a property's ID, relative to the workspace, or a witness's ID instead."""
-    if isinstance(argument, str):
-        file, separator, name = argument.partition("::")
-        if not separator:
-            return Subject(witness=argument)
-        paths = [folder / file for folder in session.documents.folders]
-        if not (path := next(filter(lambda path: path.is_file(), paths), None)):
-            raise UserError(f"The workspace has no file {file}.")
-        return Subject(uri=path.as_uri(), name=name.partition("[")[0])
-    try:
-        return Subject.model_validate(argument or {})
-    except ValidationError as error:
-        raise UserError(f"The command's argument is wrong: {error.errors()[0]['msg']}.") from None
-
-
 def _exploration(session: Session, subject: Subject) -> Exploration:
     if not (subject.uri and subject.name):
         if not session.focus:
@@ -208,6 +199,13 @@ def _exploration(session: Session, subject: Subject) -> Exploration:
     raise UserError(f"There is no property {subject.name} in {subject.uri}.")
 
 
+def _projects(session: Session, subject: Subject) -> list[Path]:
+    """That of the property named or in focus; with neither, the workspace's folders."""
+    if subject.name or session.focus or not session.documents.folders:
+        return [_exploration(session, subject).root]
+    return [folder.resolve() for folder in session.documents.folders]
+
+
 def _current(session: Session, subject: Subject) -> Exploration:
     exploration = _exploration(session, subject)
     if exploration.stale:
@@ -219,11 +217,6 @@ def _witness(session: Session, subject: Subject) -> tuple[Exploration, str, str]
     """The property, case and ID of the witness named, or else of the first counterexample."""
     if subject.witness and subject.case:
         return _exploration(session, subject), subject.case, subject.witness
-    if subject.witness:
-        for exploration in session.explorations.values():
-            if found := exploration.witness(subject.witness):
-                return exploration, found[0], subject.witness
-        raise UserError(f"No campaign of this session has a witness {subject.witness}.")
     exploration = _exploration(session, subject)
     for case, witness in exploration.counterexamples():
         return exploration, case, witness.id
@@ -244,7 +237,7 @@ async def _examine(session: Session, op: Literal["replay", "shrink"], subject: S
     try:
         return await session.explorer.examine(op, exploration, case, witness, cancel)
     finally:
-        bar.end("done")
+        bar.end("cancelled" if cancel.is_set() else "done")
 
 
 async def _shrunk(session: Session, subject: Subject) -> Witness:
@@ -255,23 +248,19 @@ async def _shrunk(session: Session, subject: Subject) -> Witness:
 
 async def _apply(session: Session, label: str, document: Document, edits: list[SourceEdit]) -> None:
     """Have the editor make the edits. It refuses them if its text has moved on."""
-    change = types.TextDocumentEdit(
-        text_document=types.OptionalVersionedTextDocumentIdentifier(
-            uri=session.documents.uri(document.path), version=document.version
-        ),
-        edits=[
-            types.TextEdit(
-                range=document.range(e.line, e.column, e.end_line, e.end_column), new_text=e.text
-            )
-            for e in edits
-        ],
-    )
     if not session.editor.supports("workspace.apply_edit"):
-        raise UserError("This editor does not accept edits from a language server.")
-    result = await session.editor.server.workspace_apply_edit_async(
-        types.ApplyWorkspaceEditParams(
-            label=label, edit=types.WorkspaceEdit(document_changes=[change])
+        by_hand = "; ".join(f"on line {edit.line}, `{edit.text.strip()}`" for edit in edits)
+        raise UserError(
+            "This editor does not accept edits from a language server. "
+            f"Add to {document.path.name}: {by_hand}"
         )
-    )
+    changes = [
+        types.TextEdit(
+            range=document.range(e.line, e.column, e.end_line, e.end_column), new_text=e.text
+        )
+        for e in edits
+    ]
+    uri = session.documents.uri(document.path)
+    result = await session.editor.apply(label, uri, document.version, changes)
     if not result.applied:
         raise UserError(f"The editor did not make the edit. {result.failure_reason or ''}")

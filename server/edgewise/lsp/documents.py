@@ -1,6 +1,7 @@
 """The text of files as the user sees it now, and positions in it."""
 
 import re
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -95,6 +96,7 @@ class Documents:
         """The workspace's folders as the client spells them, perhaps through symlinks."""
         self.revision = 0
         """Grows whenever any text is seen to be new."""
+        self._started = time.time_ns()
         self._open: dict[Path, Document] = {}
         self._uris: dict[Path, str] = {}
         self._roots: dict[Path, Path] = {}
@@ -122,15 +124,17 @@ class Documents:
         try:
             status = path.stat()
             stamp: object = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+            untouched = status.st_ctime_ns < self._started
         except OSError:
-            stamp = None
+            stamp, untouched = None, False
         if path not in self._saved or self._saved[path][0] != stamp:
             try:
                 text = read_source(path)
             except (OSError, SyntaxError, UnicodeError, UserError):
                 text = ""
+            # A first look at an old file is no change.
+            self.revision += path in self._saved or not untouched
             self._saved[path] = stamp, Document(path, text, self.codec)
-            self.revision += 1
         return self._saved[path][1]
 
     def unsaved(self) -> list[Document]:
@@ -144,6 +148,9 @@ class Documents:
         if path not in self._roots:
             self._roots[path] = find_root(path, self.folder_holding(path))
         return self._roots[path]
+
+    def open_roots(self) -> list[Path]:
+        return [self.root_of(path) for path in self._open]
 
     def uri(self, path: Path) -> str:
         if path in self._uris:

@@ -13,6 +13,7 @@ from pygls.lsp.server import LanguageServer
 from edgewise.lsp.text import notice, one_line
 
 REFRESH_INTERVAL = 0.3
+WATCHED_FILES = "**/*.{py,toml,ini,cfg}"
 
 
 class Editor:
@@ -47,14 +48,40 @@ class Editor:
 
     async def choose(self, question: str, answers: list[str]) -> str | None:
         """Raises JsonRpcException where the editor cannot ask."""
-        answer = await self.server.window_show_message_request_async(
-            types.ShowMessageRequestParams(
-                type=types.MessageType.Warning,
-                message=notice(question),
-                actions=[types.MessageActionItem(title=title) for title in answers],
-            )
+        params = types.ShowMessageRequestParams(
+            type=types.MessageType.Warning,
+            message=notice(question),
+            actions=[types.MessageActionItem(title=title) for title in answers],
         )
+        # Shielded, because the editor still answers after it has cancelled the command that asks.
+        answer = await asyncio.shield(self.server.window_show_message_request_async(params))
         return answer.title if answer else None
+
+    async def apply(
+        self, label: str, uri: str, version: int | None, edits: list[types.TextEdit]
+    ) -> types.ApplyWorkspaceEditResult:
+        if self.supports("workspace.workspace_edit.document_changes"):
+            document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
+            change = types.TextDocumentEdit(text_document=document, edits=edits)
+            edit = types.WorkspaceEdit(document_changes=[change])
+        else:
+            edit = types.WorkspaceEdit(changes={uri: edits})
+        params = types.ApplyWorkspaceEditParams(label=label, edit=edit)
+        return await asyncio.shield(self.server.workspace_apply_edit_async(params))
+
+    async def watch_files(self) -> None:
+        """Code that fails to load does not tell which files it needs, so they cannot be polled."""
+        if self.supports("workspace.did_change_watched_files.dynamic_registration"):
+            watcher = types.FileSystemWatcher(glob_pattern=WATCHED_FILES)
+            registration = types.Registration(
+                id="edgewise-files",
+                method=types.WORKSPACE_DID_CHANGE_WATCHED_FILES,
+                register_options=types.DidChangeWatchedFilesRegistrationOptions(watchers=[watcher]),
+            )
+            with contextlib.suppress(JsonRpcException):
+                await self.server.client_register_capability_async(
+                    types.RegistrationParams(registrations=[registration])
+                )
 
     def publish(self, files: dict[str, tuple[int | None, list[types.Diagnostic]]]) -> None:
         """Make these, by URI and with its version, the only diagnostics. Sends what differs."""

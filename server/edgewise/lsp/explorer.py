@@ -53,6 +53,8 @@ class Explorer:
     ) -> None:
         self.child = Child()
         self.search: Search | None = None
+        self.examinations: dict[asyncio.Event, Exploration] = {}
+        """The replays and shrinks under way, by the event that cancels each."""
         self._documents = documents
         self._options = options
         self._consented = consented
@@ -121,19 +123,27 @@ class Explorer:
         if interrupted := self.search:
             interrupted.stop.set()
             self.search = Search(interrupted.exploration, interrupted.aim)
-        resumed = self.search
+        resumed, generation = self.search, self._generation
+        was_stale = exploration.stale
+        self.examinations[cancel] = exploration
         try:
             event = await self.child.ask(job, stop=cancel)
         except ChildLost as lost:
             event = Event(error=str(lost))
+        except asyncio.CancelledError:
+            cancel.set()
+            raise
         finally:
+            del self.examinations[cancel]
             if resumed and resumed is self.search:
                 self._spawn(self._run(resumed))
         if cancel.is_set():
             raise UserError(f"The {op} was cancelled.")
         if event.error:
             raise UserError(event.error)
-        exploration.record(case, event)
+        # Lines from other text would be misplaced if an undo brought the old reports back.
+        if not was_stale and generation == self._generation:
+            exploration.record(case, event)
         self._on_change(exploration)
         return event
 

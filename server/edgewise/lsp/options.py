@@ -5,8 +5,6 @@ from typing import Literal
 from pydantic import BaseModel, Field, PositiveInt, ValidationError
 from pydantic.alias_generators import to_camel
 
-from edgewise.errors import UserError
-
 MarkKind = Literal["counterexample", "definition-error", "incident", "uncovered-edge", "hypothesis"]
 
 
@@ -28,15 +26,19 @@ class EditorOptions(BaseModel, alias_generator=to_camel):
     def shows(self, kind: MarkKind) -> bool:
         return self.diagnostics.get(kind, True)
 
-    def updated(self, changes: object) -> "EditorOptions":
+    def updated(self, changes: object) -> tuple["EditorOptions", list[str]]:
+        """With each change that is valid, and what is wrong with the others."""
         # Lua and Lisp clients send an empty list or null for an empty table.
         if not changes:
-            return self
+            return self, []
         if not isinstance(changes, dict):
-            raise UserError("Edgewise's editor settings must be an object.")
-        try:
-            return self.model_validate(self.model_dump(by_alias=True) | changes)
-        except ValidationError as error:
-            first = error.errors()[0]
-            name = ".".join(map(str, first["loc"][:2]))
-            raise UserError(f"The settings were ignored. {name}: {first['msg']}.") from None
+            return self, ["The editor's settings must be an object."]
+        options, refusals = self, []
+        for key, value in changes.items():
+            try:
+                options = self.model_validate(options.model_dump(by_alias=True) | {key: value})
+            except ValidationError as error:
+                first = error.errors()[0]
+                name = ".".join(map(str, first["loc"][:2]))
+                refusals.append(f"The setting {name} was ignored: {first['msg']}.")
+        return options, refusals

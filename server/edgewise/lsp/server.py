@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from edgewise.lsp import commands, views
@@ -15,10 +17,22 @@ from edgewise.lsp.session import Session
 from edgewise.stdio import take_stdio
 
 
+class Protocol(LanguageServerProtocol):
+    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
+    async def lsp_workspace__execute_command(  # type: ignore[override]
+        self, params: types.ExecuteCommandParams
+    ) -> object:
+        """pygls's own answers a cancelled request but leaves its command running."""
+        if not (command := self.fm.commands.get(params.command)):
+            raise JsonRpcInvalidParams(f"There is no command {params.command}.")
+        return await command(*params.arguments or [])
+
+
 class Server(LanguageServer):
     def __init__(self) -> None:
         # pygls misplaces incremental edits after a form feed or U+2028.
-        super().__init__("edgewise", version("edgewise"), types.TextDocumentSyncKind.Full)
+        sync = types.TextDocumentSyncKind.Full
+        super().__init__("edgewise", version("edgewise"), sync, protocol_cls=Protocol)
         self.session = Session(Editor(self))
         self.exit_code = 1
 
@@ -32,12 +46,12 @@ def initialize(ls: Server, params: types.InitializeParams) -> None:
 def initialized(ls: Server, params: types.InitializedParams) -> None:
     ls.session.editor.spawn(ls.session.live())
     ls.session.editor.spawn(ls.session.editor.keep_lenses_fresh())
+    ls.session.editor.spawn(ls.session.editor.watch_files())
 
 
 def shutdown(ls: Server, params: None) -> None:
     ls.exit_code = 0
-    ls.session.focus = None
-    ls.session.editor.cancel_tasks()
+    ls.session.close()
 
 
 def folders_changed(ls: Server, params: object) -> None:
@@ -77,9 +91,19 @@ def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     ls.session.check_text()
 
 
+def files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
+    ls.session.documents.revision += 1
+    ls.session.check_text()
+
+
 def focus(ls: Server, params: Any) -> None:
+    try:
+        uri, line = str(params.textDocument.uri), params.position.line + 1
+    except (AttributeError, TypeError):
+        ls.session.editor.log("edgewise/focus was ignored: it takes {textDocument, position}.")
+        return
     ls.session.client_reports_cursor = True
-    ls.session.cursor_moved(params.textDocument.uri, params.position.line + 1)
+    ls.session.cursor_moved(uri, line)
 
 
 def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
@@ -122,6 +146,7 @@ HANDLERS: dict[str, Callable[[Server, Any], object]] = {
     types.SHUTDOWN: shutdown,
     types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: folders_changed,
     types.WORKSPACE_DID_CHANGE_CONFIGURATION: configuration_changed,
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: files_changed,
     types.TEXT_DOCUMENT_DID_OPEN: did_open,
     types.TEXT_DOCUMENT_DID_CHANGE: did_change,
     types.TEXT_DOCUMENT_DID_SAVE: did_save,

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from edgewise.errors import UserError
 from edgewise.lsp.display import Display
 from edgewise.lsp.documents import Document, Documents
 from edgewise.lsp.editor import Editor
@@ -70,17 +69,18 @@ class Session:
             while True:
                 await asyncio.sleep(DISK_CHECK_INTERVAL)
                 self.check_text()
-                search = self.explorer.search
-                if search and not self.permission.given(search.exploration.root):
-                    self.stop()
+                at_work = [*self.explorer.examinations.values()]
+                at_work += [self.explorer.search.exploration] if self.explorer.search else []
+                for exploration in at_work:
+                    if not self.permission.given(exploration.root):
+                        self.stop(exploration)
         finally:
             await self.explorer.child.close()
 
     def configure(self, changes: object) -> None:
-        try:
-            self.options = self.options.updated(changes)
-        except UserError as error:
-            self.editor.say(f"Edgewise: {error}", types.MessageType.Warning)
+        self.options, refusals = self.options.updated(changes)
+        if refusals:
+            self.editor.say(f"Edgewise: {' '.join(refusals)}", types.MessageType.Warning)
 
     def reconfigure(self, changes: object) -> None:
         self.configure(changes)
@@ -134,10 +134,21 @@ class Session:
                 self.explorer.start(self.focus)
         self.show()
 
-    def stop(self) -> None:
-        if self.focus:
+    def stop(self, only: Exploration | None = None) -> None:
+        """End the search, replays and shrinks, and what is about to start: all, or a property's."""
+        if self.focus and only in (None, self.focus):
             self._hold_cursor(self.focus)
-        self.explorer.stop("stopped")
+            self._typing_rest.cancel()
+        for cancel, exploration in self.explorer.examinations.items():
+            if only in (None, exploration):
+                cancel.set()
+        if (search := self.explorer.search) and only in (None, search.exploration):
+            self.explorer.stop("stopped")
+
+    def close(self) -> None:
+        self.focus = None
+        self._cursor_rest.cancel()
+        self.editor.cancel_tasks()
 
     def check_text(self) -> None:
         """After any change of text: hide what is stale, and search again when typing rests."""

@@ -9,11 +9,13 @@ from edgewise.lsp.text import one_line
 LONGEST_TITLE = 120
 
 
-class Subject(BaseModel, frozen=True):
+class Subject(BaseModel, frozen=True, extra="forbid"):
     """A property, by its file and name, and something of its campaign. No name means the focus."""
 
     uri: str | None = None
     name: str | None = None
+    property: str | None = None
+    """An ID, in place of the file and name."""
     case: str | None = None
     witness: str | None = None
     edge: str | None = None
