@@ -69,7 +69,7 @@ def _why(bench: Bench, paths: Paths, edge: EdgeSite, tried: Attempts | None) -> 
         return "untried", "It has not been tried yet."
     if tried.strays:
         return "gave-up", "The solver gave up: its inputs went another way when they were run."
-    if tried.answers["unknown"]:
+    if tried.undecided:
         return "gave-up", "The solver gave up."
     if tried.answers["unsat"]:
         return "infeasible", "No input on the explored paths reaches it."

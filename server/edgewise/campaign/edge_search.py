@@ -24,6 +24,7 @@ class Attempts:
     answers: Counter[str] = field(default_factory=Counter)
     strays: int = 0
     """Solver answers whose replay did not take the edge."""
+    undecided: bool = False
     mutations: int = 0
     traces: int = 0
 
@@ -103,7 +104,7 @@ class EdgeQueue:
         advance.result += ": reached" if reached else ": still uncovered"
         if reached:
             target.state = "reached"
-        elif attempts.answers["unknown"] or attempts.strays:
+        elif attempts.undecided or attempts.strays:
             target.state = "gave-up"
         elif attempts.answers["unsat"]:
             target.state = "infeasible"
@@ -139,4 +140,5 @@ class EdgeQueue:
             attempts.strays += bool(
                 answered["sat"] and not self._bench.coverage.is_covered(edge.id)
             )
+        attempts.undecided = any(fork.undecided for fork in self._forks(edge))
         return bool(advance.queries)

@@ -49,6 +49,8 @@ class Fork:
     exhaustions: int = 0
     """Queries on which the solver ran out of resources."""
     answers: Counter[str] = field(default_factory=Counter)
+    undecided: set[str] = field(default_factory=set)
+    """Queries that no retry has settled."""
     bears_on_assertion: bool = False
     blocks_admission: bool = False
 
@@ -150,7 +152,8 @@ class Paths:
             branch = min(fork.waiting, key=lambda each: self._rank(fork, each))
             fork.waiting.remove(branch)
             branch.effort = max(branch.effort, min(fork.exhaustions // 3, MOST_EFFORT))
-            query = f"{bench.symbolic.query_key(branch.trace, branch.index)}/{branch.effort}"
+            key = bench.symbolic.query_key(branch.trace, branch.index)
+            query = f"{key}/{branch.effort}"
             if query not in self._asked:
                 break
             advance.reused += 1
@@ -163,7 +166,9 @@ class Paths:
         work = bench.work
         answer = bench.symbolic.flip(branch.trace, branch.index, branch.effort)
         fork.answers[answer.status] += 1
+        fork.undecided.discard(key)
         if answer.status == "unknown":
+            fork.undecided.add(key)
             self._retry_later(fork, branch, answer.exhausted)
         candidates = list(answer.candidates)
         was_cheap = bench.work - work < ADVANCE_WORK and answer.status != "unsupported"

@@ -126,11 +126,7 @@ class ViolationQueue:
         # That one path cannot fail an assertion says little about the others.
         if not answers["sat"] and not (fork.waiting and fork.decision.kind == "assertion"):
             target.state = (
-                "gave-up"
-                if answers["unknown"]
-                else "infeasible"
-                if answers["unsat"]
-                else "unsupported"
+                "gave-up" if fork.undecided else "infeasible" if answers["unsat"] else "unsupported"
             )
         else:
             target.state = "pending"
