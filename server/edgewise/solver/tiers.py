@@ -27,7 +27,6 @@ SAMPLING_WORK = 25_000
 Z3_RESOURCES = 40_000
 """In z3's own count, a unit of which takes about a microsecond."""
 Z3_CALL_WORK = 1_500
-Z3_START_WORK = 70_000
 EFFORT_FACTOR = 5
 MAX_EFFORT = 4
 TEXT_SOLUTIONS = 3
@@ -143,7 +142,6 @@ class Attempt:
         preparation = encoding.script.size * encoding.script.theory.expression_work
         if preparation > limit // 2:
             return Outcome("unknown", OUT_OF_RESOURCES)
-        preparation += Z3_START_WORK if self.z3.child is None else 0
         request = {**encoding.request(), "limit": limit, "seed": self.seed}
         verdict = self.z3.ask(request, start.budget.seconds)
         resources = limit if verdict.status == "timeout" else verdict.resources
