@@ -1,4 +1,5 @@
 import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +7,7 @@ from edgewise.errors import UserError
 from edgewise.evidence.store import FORMAT, Store
 from support.projects import campaign_on, explore, write_project
 
+STORES = Path(__file__).parents[2] / "fixtures" / "stores"
 FAILING = """
 from hypothesis import given, settings, strategies as st
 
@@ -54,3 +56,19 @@ def test_a_newer_or_damaged_store_is_refused_and_left_as_it_is(tmp_path):
     with pytest.raises(UserError, match="cannot be used"):
         Store(tmp_path)
     assert path.read_bytes() == b"not a database" * 100
+
+
+def test_a_store_of_the_first_format_opens_whole(tmp_path):
+    with Store(tmp_path) as store:
+        path = store.path
+    path.unlink()
+    with sqlite3.connect(path) as connection:
+        connection.executescript((STORES / "format-1.sql").read_text())
+        identities = [each for (each,) in connection.execute("SELECT id FROM witnesses")]
+    with Store(tmp_path) as store:
+        (name,) = store.properties()
+        witnesses = {each: store.witness(each).witness for each in identities}
+        assert witnesses == {each.id: each for each in store.report(name).witnesses}
+        assert [each.arguments for each in store.counterexamples(name)] == ["n=6172835"]
+        assert store.decisions(name).steps[0].target == "unrestricted"
+        assert store.seeds(name)
