@@ -187,7 +187,7 @@ class ChallengeQueue:
         """A small input known to reach it, then one for each path through its function."""
         if record.representable is False and record.challenges > 3:
             return []
-        seeds = sorted(record.seeds, key=_size)
+        seeds = sorted(record.seeds, key=lambda seed: seed.size)
         starts = dict.fromkeys([*seeds[:1], *self._reaching(record), *seeds[1:]])
         return [each for each in starts if (record.id, each.id) not in self._traced]
 
@@ -230,7 +230,3 @@ class ChallengeQueue:
         """Its neighbours are checked too, since the function is being followed anyway."""
         active = self._ledger.active()
         return self._observer.watch(other for other in active if other.subject is record.subject)
-
-
-def _size(candidate: Input) -> int:
-    return sum(map(len, candidate.choices))
