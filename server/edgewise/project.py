@@ -1,8 +1,12 @@
 """A project as a campaign sees it."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel
+
+Language = Literal["python", "node"]
+Runner = Literal["vitest", "jest", "mocha", "node"]
 
 
 class Allowances(BaseModel, extra="forbid"):
@@ -20,11 +24,15 @@ class Project(BaseModel):
     root: Path
     executable: Path
     """The project's own interpreter. Symlinks are kept: they select the environment."""
-    language: str = "python"
+    language: Language = "python"
+    runner: Runner | None = None
+    """For Node: the test runner, where the project's files do not tell."""
     cover: list[str] = []
-    """Import names that count as code under test although they lie outside the workspace."""
+    """Packages that count as code under test although they lie outside the workspace."""
     runner_arguments: list[str] = []
     environment: dict[str, str] = {}
     allow: Allowances = Allowances()
+    background: bool = False
+    """Workers run at low priority."""
     buffers: dict[str, str] = {}
     """Unsaved text by absolute path. It replaces the file on disk."""

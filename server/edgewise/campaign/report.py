@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from edgewise.runtimes.protocol import Failure, Input, Origin, Pin, Span, Status
+from edgewise.runtimes.protocol import Failure, Input, Narration, Origin, Pin, Span, Status
 
 Verdict = Literal[
     "counterexample",
@@ -226,3 +226,4 @@ class Replayed(BaseModel):
     status: Status
     message: str
     output: str = ""
+    narration: Narration | None = None

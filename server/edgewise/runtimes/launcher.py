@@ -55,7 +55,6 @@ class Launcher:
                 "cover": project.cover,
                 "arguments": project.runner_arguments,
                 "allow": project.allow.model_dump(),
-                "buffers": project.buffers,
             }
             try:
                 problem = self._ask(configuration, START_SECONDS).get("problem")
@@ -69,13 +68,13 @@ class Launcher:
             self.close()
             raise UserError(f"The interpreter {project.executable} {problem}.")
 
-    def start(self, build: Build, selectors: list[str]) -> Worker:
+    def start(self, build: Build, selectors: list[str], buffers: dict[str, str]) -> Worker:
         if self._process.poll() is not None:
             self._lines.socket.close()
             self._start()
         ours, theirs = socket.socketpair()
         with theirs:
-            self._ask({"op": "fork", "build": build, "selectors": selectors})
+            self._ask({"op": "fork", "build": build, "selectors": selectors, "buffers": buffers})
             socket.send_fds(self._lines.socket, [b"."], [theirs.fileno()])
         pid = self._receive(ANSWER_SECONDS)["pid"]
         return Worker(Lines(ours), lambda op: self._ask({"op": op, "pid": pid}))

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from edgewise.digests import input_id
 
-Build = Literal["probe", "trace", "plain"]
+Build = Literal["probe", "trace", "plain", "narrated"]
 Origin = Literal["random", "mutation", "solver", "example", "stored", "replay", "shrink"]
 Status = Literal[
     "passed", "failed", "discarded", "skipped", "definition-error", "blocked", "timeout", "crash"
@@ -33,10 +33,12 @@ class Input(BaseModel, frozen=True):
     """Encoded by `edgewise.choices`."""
     example: int | None = None
     """Instead of choices: which of the test's own explicit examples."""
+    shrinks: tuple[int, ...] = ()
+    """Where the framework shrinks values and not choices: which offer to take at each step."""
 
     @cached_property
     def id(self) -> str:
-        return input_id(self.choices, self.example)
+        return input_id((*self.choices, *map(str, self.shrinks)), self.example)
 
     @cached_property
     def size(self) -> int:
@@ -217,6 +219,32 @@ class Show(BaseModel):
 
 class Shown(BaseModel):
     text: str
+
+
+class Narrate(BaseModel):
+    """Run one input in the narrated build. Answered by a Narration."""
+
+    op: Literal["narrate"] = "narrate"
+    input: Input
+    most_steps: int
+
+
+class NarratedStep(Span, frozen=True):
+    """One decision that the check made. The span is its condition."""
+
+    edge: int
+    function: str
+    text: str
+    outcome: str
+    values: dict[str, str] = {}
+    """The condition's variables at that moment, as short text. Reading them runs no user code."""
+
+
+class Narration(BaseModel):
+    steps: list[NarratedStep] = []
+    left_out: int = 0
+    """Steps past the most wanted. They are cut from the middle, so the last ones remain."""
+    sources: dict[str, str] = {}
 
 
 class Collected(BaseModel):

@@ -1,51 +1,46 @@
 """What the core needs from a language's runtime."""
 
-from collections.abc import Callable
-from types import TracebackType
+from abc import ABC, abstractmethod
 from typing import Self
 
 from edgewise.project import Project
-from edgewise.runtimes.launcher import Launcher
 from edgewise.runtimes.protocol import Build, Collected
-from edgewise.runtimes.worker import Worker, WorkerLost
+from edgewise.runtimes.worker import Poll, Worker
 
 COLLECTION_SECONDS = 300.0
 
 
-class Runtime:
+class Runtime(ABC):
     """Starts workers for one project."""
 
-    def __init__(self, project: Project, launcher: Launcher) -> None:
+    def __init__(self, project: Project) -> None:
         self.project = project
-        self._launcher = launcher
-        self._warm: Worker | None = None
 
-    def collect(self, selectors: list[str], poll: Callable[[], None] | None = None) -> Collected:
-        """The properties under each `path` or `path::name`. Runs the project's imports."""
-        if self._warm:
-            self._warm.close()
-        self._warm = self._launcher.start("probe", selectors)
-        try:
-            return self._warm.collected(COLLECTION_SECONDS, poll)
-        except WorkerLost as lost:
-            self._warm = None
-            files = (selector.partition("::")[0] for selector in selectors)
-            return Collected(errors=dict.fromkeys(files, f"Importing it {lost.detail}."))
+    @abstractmethod
+    def collect(self, selectors: list[str], poll: Poll = None) -> Collected:
+        """The properties under each `path` or `path::name`. May run the project's imports."""
 
+    @abstractmethod
     def start(self, build: Build, property_id: str) -> Worker:
         """A worker that is collecting the property, or has done so. It returns at once."""
-        if build == "probe" and self._warm and self._warm.has_collected(property_id):
-            worker, self._warm = self._warm, None
-            return worker
-        return self._launcher.start(build, [property_id])
 
+    @abstractmethod
+    def stand_by(self, build: Build, property_id: str) -> None:
+        """Do now what a later `start` can do before it reads the project's sources.
+
+        What waits uses no processor time, and sees the text of the moment when it is started.
+        """
+
+    def use_buffers(self, buffers: dict[str, str]) -> None:
+        """The project's text has changed. Workers started from now on see this unsaved text."""
+        self.project = self.project.model_copy(update={"buffers": buffers})
+
+    @abstractmethod
     def close(self) -> None:
-        self._launcher.close()
+        """End every worker."""
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()

@@ -1,0 +1,87 @@
+// What the worker's parts expect of each other. Messages are those of runtimes/protocol.py.
+
+export type Build = "probe" | "trace" | "plain" | "narrated";
+
+export type Status =
+  | "passed"
+  | "failed"
+  | "discarded"
+  | "skipped"
+  | "definition-error"
+  | "blocked"
+  | "timeout"
+  | "crash";
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- The core validates messages.
+export type Message = Record<string, any>;
+
+export interface Input {
+  choices: string[];
+  example?: number | null;
+  shrinks?: number[];
+}
+
+/**
+ * Work that runs the user's code. It yields each such call instead of making it, and is resumed
+ * with the result or the exception. So it is written once for sync and async properties, and
+ * survives a call that has to be cut off.
+ */
+export type Steps<Result> = Generator<() => unknown, Result, unknown>;
+
+/** One of fast-check's generated values: a property's arguments, with what shrinking needs. */
+export interface Generated {
+  value: unknown[];
+  value_: unknown[];
+  context: unknown;
+}
+
+/** Makes the arguments of one execution. */
+export interface Supply {
+  generate(property: Property): Generated;
+  /** What has been drawn so far. Called only when it has to be sent or published. */
+  input(): Input;
+  /** The input grew past its limit, or a filter rejected too much: the execution is discarded. */
+  readonly overrun: boolean;
+}
+
+/** The part of a fast-check property that generates and shrinks. */
+export interface Property {
+  generate(random: unknown, runId?: number): Generated;
+  shrink(value: Generated): Iterable<Generated>;
+}
+
+export interface Execution {
+  status: Status;
+  /** What was thrown, for a failure or a definition error. */
+  error: unknown;
+  /** What was blocked, or why it was skipped or cut off. */
+  detail: string;
+}
+
+/** Sees sampled executions. */
+export interface Watcher {
+  work: number;
+  wants(origin: string): boolean;
+  /** The check is about to be called. */
+  enter(args: unknown[]): void;
+  /** The check has returned, thrown or settled. */
+  leave(): void;
+  /** Whether the execution showed what the watcher is looking for. */
+  conclude(status: Status, supply: Supply, origin: string): boolean;
+  report(): unknown;
+}
+
+/** The same in every process and thread of one worker. */
+export interface Configuration {
+  build: Build;
+  root: string;
+  /** Edgewise's cache folder. */
+  cache: string;
+  /** The worker's own temporary folder. */
+  scratch: string;
+  /** The absolute path of the parser's module. */
+  parser: string;
+  cover: string[];
+  allow: { write: string[]; run: string[]; connect: string[] };
+  runner: "vitest" | "jest" | "mocha" | "node";
+}
