@@ -88,6 +88,8 @@ class Failure(BaseModel, frozen=True):
     message: str
     frames: tuple[Frame, ...] = ()
     """Outermost first, without the frames of Edgewise and the test framework."""
+    overflow: bool = False
+    """The stack ran out, which it may do sooner under probes."""
 
 
 class Pin(BaseModel, frozen=True):
@@ -141,6 +143,8 @@ class Batch(BaseModel):
     """Files of the code under test that run without probes, with the reason."""
     watched: Any = None
     """The watcher's report, if the request had a `watch`."""
+    worn_out: bool = False
+    """Executions have left so much memory behind that the worker should be replaced."""
 
 
 class Search(BaseModel):
