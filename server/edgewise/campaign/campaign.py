@@ -208,7 +208,9 @@ class Campaign:
             runtime=bench.opened.runtime,
             domain=bench.opened.domain,
             scope=scope,
-            edges=describe_edges(bench, self._paths, self._edges.attempts),
+            edges=self._witnesses.with_firsts(
+                describe_edges(bench, self._paths, self._edges.attempts)
+            ),
             hypotheses=self.challenges.hypotheses(),
             models=list(self._paths.models.values()),
             notes=[*describe_limits(bench, self._paths), *self.challenges.notes()],
@@ -236,7 +238,10 @@ class Campaign:
 
     def replay(self, witness_id: str) -> Replayed:
         with self._working_on(witness_id, REPLAY_SECONDS) as record:
-            return self._witnesses.replay(record)
+            replayed = self._witnesses.replay(record)
+            if replayed.status not in ("timeout", "crash"):
+                replayed.narration = self._witnesses.narrate(record.witness)
+            return replayed
 
     def shrink(self, witness_id: str, budget: float) -> Witness:
         with self._working_on(witness_id, budget) as record:

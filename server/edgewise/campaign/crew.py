@@ -63,6 +63,14 @@ class Crew:
         finally:
             self.release(worker)
 
+    @contextlib.contextmanager
+    def narrator(self) -> Iterator[Worker]:
+        worker = self._open("narrated", 0.0)
+        try:
+            yield worker
+        finally:
+            self.release(worker)
+
     def release(self, *workers: Worker) -> None:
         """Their fixtures tear down together, and a slow one cannot hold the campaign up."""
         for worker in workers:

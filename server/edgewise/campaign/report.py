@@ -75,6 +75,10 @@ class Edge(Span, frozen=True):
     frontier: bool
     """Uncovered, not ignored, and not behind another uncovered edge: the ones to mark."""
     witness: str | None = None
+    origin: Origin | None = None
+    """Of the first input that took it."""
+    covered_after: float | None = None
+    """Seconds from the campaign's start."""
     never: str | None = None
     """What never happened, as a sentence with the source in backticks."""
     reason: (

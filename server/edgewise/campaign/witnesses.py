@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from edgewise.campaign.bench import Bench
-from edgewise.campaign.crew import CONFIRMATION_GRACE
+from edgewise.campaign.crew import CONFIRMATION_GRACE, NotReady
 from edgewise.campaign.deadline import OutOfTime
-from edgewise.campaign.report import Replayed, Witness
+from edgewise.campaign.report import Edge, Replayed, Witness
 from edgewise.digests import digest
 from edgewise.errors import UserError
 from edgewise.evidence.coverage import name_of
@@ -18,17 +18,20 @@ from edgewise.runtimes.protocol import (
     Examine,
     Examined,
     Input,
+    Narrate,
+    Narration,
     Replay,
     Run,
     Shrink,
     Shrunk,
 )
-from edgewise.runtimes.worker import Worker, WorkerLost
+from edgewise.runtimes.worker import ToolError, Worker, WorkerLost
 
 SHRINK_CALLS = 5_000
 SIDE_SHRINK_CALLS = 150
 """For the witnesses that are shrunk unasked and are not counterexamples."""
 MOST_SIDE_SHRINKS = 24
+MOST_NARRATED_STEPS = 200
 
 
 class Witnesses:
@@ -76,6 +79,15 @@ class Witnesses:
                 record = self.add("edge", run, name_of(edge), edge=edge.id)
                 record.sources = {edge.path: coverage.sources.get(edge.path, "")}
                 self.of_edge[edge.id] = record.witness.id
+
+    def with_firsts(self, edges: list[Edge]) -> list[Edge]:
+        """Say of each covered edge how and when it was first taken."""
+        return [
+            edge.model_copy(update={"origin": first.origin, "covered_after": first.found_after})
+            if (first := edge.witness and self.records[edge.witness].witness)
+            else edge
+            for edge in edges
+        ]
 
     def add_refutation(self, run: Run, hypothesis_id: str, about: str, watch: Any) -> str:
         record = self.add("refutation", run, about, hypothesis=hypothesis_id)
@@ -145,6 +157,18 @@ class Witnesses:
             message=_outcome(witness, run, shows),
             output=examined.output,
         )
+
+    def narrate(self, witness: Witness) -> Narration | None:
+        """None if the narrated build cannot run it, which takes nothing from the replay."""
+        deadline = self._bench.deadline
+        request = Narrate(input=witness.input, most_steps=MOST_NARRATED_STEPS)
+        with (
+            contextlib.suppress(NotReady, OutOfTime, ToolError, WorkerLost),
+            self._bench.crew.narrator() as worker,
+        ):
+            seconds = min(deadline.remaining, deadline.patience)
+            return worker.ask(request, Narration, seconds, poll=deadline.poll)
+        return None
 
     def shrink(self, record: StoredWitness, seconds: float, save: bool) -> None:
         witness, crew = record.witness, self._bench.crew

@@ -54,6 +54,7 @@ class Launcher:
                 "cache": str(cache_directory()),
                 "cover": project.cover,
                 "arguments": project.runner_arguments,
+                "background": project.background,
                 "allow": project.allow.model_dump(),
             }
             try:

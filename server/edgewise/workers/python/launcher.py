@@ -18,12 +18,16 @@ import traceback
 from edgewise.workers.python.channel import Channel, Message
 from edgewise.workers.python.watchdog import Slate
 
+NICENESS = 10
+
 
 def serve(descriptor: int) -> None:
     channel = Channel(descriptor)
     configuration = channel.receive()
     if configuration is None:
         return
+    if configuration["background"]:
+        os.nice(NICENESS)
     problem = _prepare(configuration)
     if problem:
         channel.send({"problem": problem})
