@@ -63,6 +63,10 @@ class Service:
                 from edgewise.workers.python import tracing
 
                 return tracing.serve(request, runner, watcher)
+            if op == "narrate":
+                from edgewise.workers.python import narration
+
+                return narration.serve(request, runner, self._loader)
             from edgewise.workers.python import observation
 
             return observation.serve(request, runner, self._loader)
