@@ -1,54 +1,82 @@
-// Starts the Edgewise server and tells it what LSP does not: the cursor and the interpreter.
-// The manifest keeps the extension switched off in a workspace that VS Code does not trust.
+// Wires the server to the views. The manifest keeps all of it off in an untrusted workspace.
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
 
-import { followInterpreter, type Interpreter } from "./interpreter";
+import { Connection } from "./connection";
+import { showGutterMarks } from "./gutter";
+import { Interpreter } from "./interpreter";
+import { mentionsFramework } from "./languages";
+import { chooseMarks, chooseRunMode, showMenu } from "./menus";
+import { warn } from "./messages";
+import { showNarration } from "./narration";
+import { Setup } from "./setup";
+import { StatusBar } from "./statusBar";
+import { showTests } from "./testing/view";
 
-interface Status {
-  property: string;
-  state: string;
-  text: string;
-}
-
-const PYTHON_FILES = { scheme: "file", language: "python" };
-
-let client: LanguageClient | undefined;
+let stopServer: (() => Promise<void>) | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const statusBar = vscode.window.createStatusBarItem(vscode.StatusBarAlignment.Left);
-  const interpreter = await followInterpreter(context, sendSettings);
+  const log = vscode.window.createOutputChannel("Edgewise", { log: true });
+  const interpreter = new Interpreter(context.subscriptions);
+  const connection = new Connection(interpreter, log);
+  const statusBar = new StatusBar(connection);
+  const setup = new Setup(context, log);
+  let serverIsMissing = false;
+  let restarted = Promise.resolve();
+  stopServer = () => connection.stop();
 
-  function sendSettings(): void {
-    if (client?.isRunning()) {
-      void client.sendNotification(DidChangeConfigurationNotification.type, {
-        settings: { edgewise: settings(interpreter) },
-      });
+  /** One at a time, or two servers would register the same commands. */
+  function restart(): Promise<void> {
+    return (restarted = restarted.then(startAfresh).catch(warn));
+  }
+
+  async function startAfresh(): Promise<void> {
+    await connection.stop();
+    const server = setup.findServer();
+    serverIsMissing = !server;
+    if (server) {
+      log.info(`Starting ${server}`);
+      await connection.start(server);
+    }
+    vscode.workspace.textDocuments.forEach(offerServer);
+  }
+
+  /** Only to someone who is looking at a property-based test. */
+  function offerServer(document: vscode.TextDocument): void {
+    if (serverIsMissing && mentionsFramework(document)) {
+      statusBar.showMissingServer();
+      void setup.offer();
     }
   }
 
-  async function restart(): Promise<void> {
-    await deactivate();
-    statusBar.hide();
-    client = createClient(interpreter);
-    client.onNotification("edgewise/status", (status: Status) => {
-      showStatus(statusBar, status);
-    });
-    try {
-      await client.start();
-    } catch {
-      void vscode.window.showErrorMessage(
-        "Edgewise could not start. Install it, and put it on PATH or set edgewise.serverPath.",
-      );
-    }
-    reportCursor();
-  }
+  const commands = {
+    restart,
+    chooseMarks,
+    chooseRunMode,
+    install: async () => (await setup.install()) && restart(),
+    menu: () => showMenu(connection.isRunning),
+    showLog: () => {
+      log.show();
+    },
+  };
+  const reportCursor = connection.reportCursor.bind(connection);
+  const sendSettings = connection.sendSettings.bind(connection);
 
   context.subscriptions.push(
+    log,
     statusBar,
-    vscode.commands.registerCommand("edgewise.restart", restart),
+    showGutterMarks(context, connection),
+    showNarration(connection),
+    showTests(connection, log),
+    ...Object.entries(commands).map(([verb, command]) =>
+      vscode.commands.registerCommand(`edgewise.${verb}`, command),
+    ),
+    connection.onDidStartOrStop((running) =>
+      vscode.commands.executeCommand("setContext", "edgewise.running", running),
+    ),
+    interpreter.onDidChange(sendSettings),
     vscode.window.onDidChangeActiveTextEditor(reportCursor),
     vscode.window.onDidChangeTextEditorSelection(reportCursor),
+    vscode.workspace.onDidOpenTextDocument(offerServer),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("edgewise.serverPath")) {
         void restart();
@@ -57,57 +85,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       }
     }),
   );
+  await interpreter.follow().catch(warn);
   await restart();
 }
 
-export async function deactivate(): Promise<void> {
-  if (client?.isRunning()) {
-    await client.dispose();
-  }
-}
-
-function createClient(interpreter: Interpreter): LanguageClient {
-  const command = vscode.workspace.getConfiguration("edgewise").get("serverPath", "edgewise");
-  return new LanguageClient(
-    "edgewise",
-    "Edgewise",
-    // Outside the workspace, so that a relative command or PATH entry finds none of its files.
-    { command, args: ["serve"], options: { cwd: __dirname } },
-    {
-      documentSelector: [PYTHON_FILES],
-      initializationOptions: () => ({ ...settings(interpreter), status: true }),
-    },
-  );
-}
-
-function settings(interpreter: Interpreter): Record<string, unknown> {
-  const configuration = vscode.workspace.getConfiguration("edgewise");
-  return {
-    python: configuration.get("python"),
-    editorPython: interpreter.path(),
-    budget: configuration.get("budget"),
-    automatic: configuration.get("automatic"),
-    diagnostics: configuration.get("diagnostics"),
-  };
-}
-
-function reportCursor(): void {
-  const editor = vscode.window.activeTextEditor;
-  if (client?.isRunning() && editor && vscode.languages.match(PYTHON_FILES, editor.document)) {
-    void client.sendNotification(
-      "edgewise/focus",
-      client.code2ProtocolConverter.asTextDocumentPositionParams(
-        editor.document,
-        editor.selection.active,
-      ),
-    );
-  }
-}
-
-function showStatus(item: vscode.StatusBarItem, status: Status): void {
-  const running = status.state === "running";
-  item.text = `${running ? "$(sync~spin)" : "$(beaker)"} Edgewise: ${status.state}`;
-  item.tooltip = `${status.property}\n${status.text}`;
-  item.command = running ? "edgewise.stop" : "edgewise.run";
-  item.show();
+export function deactivate(): Promise<void> | undefined {
+  return stopServer?.();
 }

@@ -1,0 +1,1 @@
+"""Running one witness under an editor's debugger."""

@@ -1,0 +1,65 @@
+"""Launch configurations that run one witness, once, in the project's own runner."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from edgewise.campaign.report import Witness
+from edgewise.digests import digest
+from edgewise.home import cache_directory
+from edgewise.project import Project
+from edgewise.runtimes.protocol import Input
+from edgewise.runtimes.python.command import launcher_command
+
+Configuration = dict[str, Any]
+
+
+def plan_debugging(project: Project, property_id: str, witness: Witness) -> Configuration:
+    """For debugpy or js-debug. It runs the files on disk, under the side-effect guard.
+
+    `whileChecking` is a breakpoint condition that holds in the witness's check, and so keeps a
+    breakpoint from stopping in imports, fixtures and generators.
+    """
+    scratch = cache_directory() / "debugging" / digest(str(project.root), project.language)
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir(parents=True)
+    return {
+        "name": f"Edgewise: witness {witness.id}",
+        "request": "launch",
+        "console": "internalConsole",
+        **_python(project, property_id, witness.input, scratch.resolve()),
+    }
+
+
+def _python(project: Project, property_id: str, input_: Input, scratch: Path) -> Configuration:
+    plan = {
+        "root": str(project.root),
+        "cache": str(cache_directory()),
+        "scratch": str(scratch),
+        "arguments": project.runner_arguments,
+        "allow": project.allow.model_dump(),
+        "property": property_id,
+        "input": input_.model_dump(),
+    }
+    plan_file = scratch / "plan.json"
+    plan_file.write_text(json.dumps(plan), "utf-8")
+    (python, *options, program), environment = launcher_command(project)
+    return {
+        "type": "debugpy",
+        "python": python,
+        "pythonArgs": options,
+        "program": program,
+        "args": ["debug", str(plan_file)],
+        "cwd": str(project.root),
+        "env": _additions(environment),
+        "justMyCode": not project.cover,
+        "subProcess": False,
+        "whileChecking": "edgewise_checking",
+    }
+
+
+def _additions(environment: dict[str, str]) -> dict[str, str]:
+    """The debugger starts from the editor's environment, as the server did."""
+    return dict(environment.items() - os.environ.items())

@@ -1,0 +1,104 @@
+"""Runs one witness, once, in the project's own pytest and on its own code, for a debugger."""
+
+from __future__ import annotations
+
+import builtins
+import functools
+import json
+import os
+import random
+import sys
+import tempfile
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from edgewise.choices import decode_choices
+from edgewise.workers.python import collection
+from edgewise.workers.python.adapter.compatibility import find_problem
+from edgewise.workers.python.adapter.given_test import (
+    DISCARDS,
+    GivenTest,
+    forget_reproduction,
+    intercepted,
+)
+from edgewise.workers.python.channel import Message
+from edgewise.workers.python.guard import Guard
+from edgewise.workers.python.plugin import switch_off
+from edgewise.workers.python.session import own_arguments
+
+CHECKING = "edgewise_checking"
+"""A built-in name for breakpoint conditions, which the debugger evaluates in the user's frames."""
+
+
+def debug(plan_file: str) -> int | str:
+    """pytest's exit status, or why it cannot run."""
+    plan = json.loads(Path(plan_file).read_bytes())
+    root, scratch = plan["root"], plan["scratch"]
+    if problem := find_problem(plan["cache"]):
+        return f"This interpreter {problem}."
+    tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp(dir=scratch)
+    random.seed(0)
+    sys.path += [root, *filter(os.path.isdir, [os.path.join(root, "src")])]
+    setattr(builtins, CHECKING, False)
+    guard = Guard(root, [scratch, plan["cache"]], plan["allow"])
+    guard.install()
+    file = os.path.join(root, plan["property"].partition("::")[0])
+    sys.argv = ["pytest", *plan["arguments"], *own_arguments(scratch), "--assert=rewrite", file]
+    return pytest.main(sys.argv[1:], plugins=[OneWitness(plan, guard)])
+
+
+class OneWitness:
+    def __init__(self, plan: Message, guard: Guard) -> None:
+        self._plan = plan
+        self._guard = guard
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None]:
+        switch_off(early_config.known_args_namespace)
+        yield
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None]:
+        switch_off(config.option)
+        yield
+
+    @pytest.hookimpl(optionalhook=True, tryfirst=True)
+    def pytest_timeout_set_timer(self) -> bool:
+        return True
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        root, wanted = self._plan["root"], self._plan["property"]
+        items[:] = [item for item in items if collection.property_id(item, root) == wanted]
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
+        forget_reproduction(getattr(item, "obj", None))
+        with intercepted(self._run, lambda: True):
+            yield
+
+    def _run(self, given: GivenTest) -> None:
+        choices, example = self._plan["input"]["choices"], self._plan["input"]["example"]
+        arguments = None if example is None else given.examples[example]
+        notes: list[str] = []
+
+        @functools.wraps(given.function)
+        def check(*positional: Any, **named: Any) -> Any:
+            setattr(builtins, CHECKING, True)
+            try:
+                return given.function(*positional, **named)
+            finally:
+                setattr(builtins, CHECKING, False)
+
+        given.state.test = check
+        self._guard.checking = True
+        try:
+            given.run_as_hypothesis(decode_choices(choices), arguments, notes)
+        except DISCARDS:
+            pytest.skip("The property's generators or preconditions no longer admit this input.")
+        finally:
+            self._guard.checking = False
+            print("", *notes, *self._guard.blocks, sep="\n")
