@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from edgewise.errors import UserError
-from edgewise.settings import Settings, load_project, load_settings
+from edgewise.settings import PythonSettings, load_project, load_settings
 
 EVERYTHING = f"""
 [tool.edgewise]
@@ -48,7 +48,7 @@ def test_the_option_overrides_the_setting_which_overrides_the_editor(tmp_path):
 def test_a_project_needs_no_settings(tmp_path):
     assert load_settings(tmp_path).budget == 10
     (tmp_path / "pyproject.toml").write_text("[tool.other]\nbudget = 'x'")
-    assert load_settings(tmp_path) == Settings()
+    assert load_settings(tmp_path) == PythonSettings()
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_a_project_needs_no_settings(tmp_path):
     [
         ("pytest_args = []", "pytest_args is not a setting. Did you mean pytest-args?"),
         ("allow.writes = []", "allow.writes is not a setting. Did you mean write?"),
-        ("trusted = true", "trusted is not a setting. The settings are python, budget,"),
+        ("trusted = true", "trusted is not a setting. The settings are budget, cover,"),
         ("budget = '5'", "tool.edgewise.budget: should be a valid number, but it is '5'."),
         ("budget = 0", "should be greater than 0"),
         ("budget = inf", "should be a finite number"),
@@ -88,4 +88,4 @@ def test_a_mistake_is_named(tmp_path, line, message):
     ],
 )
 def test_exclusion_matches_whole_parts_of_an_id(pattern, excluded):
-    assert Settings(exclude=[pattern]).excludes("tests/test_a.py::TestA::test_b[x-1]") is excluded
+    assert PythonSettings(exclude=[pattern]).excludes("tests/test_a.py::TestA::test_b[x-1]") is excluded

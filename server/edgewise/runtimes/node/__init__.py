@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript: fast-check under the project's own test runner."""
