@@ -1,0 +1,32 @@
+"""Ends spawned workers when whoever started them is gone, however that happened.
+
+Run as a script, with a folder to remove. Its input has a line `+PID` for each worker that starts
+and `-PID` for each that has been ended.
+"""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+
+def end_tree(pid: int) -> None:
+    """Ends a process that leads its own group, with its descendants."""
+    with contextlib.suppress(OSError):
+        if hasattr(os, "killpg"):
+            os.killpg(pid, signal.SIGKILL)
+        elif os.name == "nt":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
+        else:
+            os.kill(pid, signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    living: set[int] = set()
+    for line in sys.stdin:
+        (living.add if line[0] == "+" else living.discard)(int(line[1:]))
+    for each in living:
+        end_tree(each)
+    shutil.rmtree(sys.argv[1], ignore_errors=True)

@@ -1,0 +1,158 @@
+"""Workers that are started as programs, and call back on a loopback socket."""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from edgewise.errors import UserError
+from edgewise.runtimes import reaper
+from edgewise.runtimes.lines import Closed, Lines
+from edgewise.runtimes.worker import WorkerLost
+
+LOW_PRIORITY = 10
+LONGEST_OUTPUT = 1 << 16
+_GLANCE_SECONDS = 0.02
+
+
+class Spawner:
+    def __init__(self, background: bool) -> None:
+        self._background = background
+        self._folder = Path(tempfile.mkdtemp(prefix="edgewise-")).resolve()
+        self._processes: set[Spawned] = set()
+        # In a session of its own, so that it outlives a signal to us.
+        self._reaper = subprocess.Popen(
+            [sys.executable, "-I", "-S", reaper.__file__, self._folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+
+    def prepare(self) -> "Spawned":
+        """A folder and an address for a process that has yet to be started."""
+        process = Spawned(Path(tempfile.mkdtemp(dir=self._folder)), self)
+        self._processes.add(process)
+        return process
+
+    def adopt(self, pid: int) -> None:
+        self._tell_reaper(f"+{pid}\n")
+        if self._background and hasattr(os, "setpriority"):
+            with contextlib.suppress(OSError):  # It is lower already.
+                os.setpriority(os.PRIO_PGRP, pid, LOW_PRIORITY)
+
+    def forget(self, process: "Spawned", pid: int | None) -> None:
+        self._processes.discard(process)
+        if pid is not None:
+            self._tell_reaper(f"-{pid}\n")
+
+    def _tell_reaper(self, line: str) -> None:
+        assert self._reaper.stdin is not None
+        with contextlib.suppress(OSError):
+            self._reaper.stdin.write(line.encode())
+
+    def close(self) -> None:
+        for process in list(self._processes):
+            process.end()
+        if self._reaper.returncode is None:
+            self._reaper.communicate()
+
+
+class Spawned:
+    """One process and its descendants. Whichever of them calls must first send the token."""
+
+    def __init__(self, folder: Path, spawner: Spawner) -> None:
+        self.folder = folder
+        self.scratch = folder / "tmp"
+        self.slate = folder / "slate"
+        """Where the worker keeps the running input, to be read after a hang or a crash."""
+        self.token = secrets.token_hex(16)
+        self.scratch.mkdir()
+        self.slate.touch()
+        self._spawner = spawner
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.port: int = self._listener.getsockname()[1]
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self, command: Sequence[str], cwd: Path, environment: Mapping[str, str]) -> None:
+        with (self.folder / "output").open("ab") as output:
+            try:
+                self._process = subprocess.Popen(
+                    command,
+                    cwd=cwd,
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                self.end()
+                raise UserError(f"{command[0]} cannot be run: {error.strerror}.") from None
+        self._spawner.adopt(self._process.pid)
+
+    @property
+    def exit_code(self) -> int | None:
+        return self._process.poll() if self._process else None
+
+    def accept(self, seconds: float, poll: Callable[[], None] | None = None) -> Lines | None:
+        """The next call, or None if the process ends first. Raises WorkerLost if it is late."""
+        end = time.monotonic() + seconds
+        self._listener.settimeout(_GLANCE_SECONDS)
+        while True:
+            has_ended = self.exit_code is not None
+            with contextlib.suppress(TimeoutError):
+                if lines := self._greet(self._listener.accept()[0]):
+                    return lines
+            if has_ended:
+                return None
+            if poll:
+                poll()
+            if time.monotonic() > end:
+                raise WorkerLost("late", f"took more than {seconds:.1f} s", None)
+
+    def _greet(self, connection: socket.socket) -> Lines | None:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        lines = Lines(connection)
+        with contextlib.suppress(Closed):
+            if secrets.compare_digest(lines.receive(5) or b"", self.token.encode()):
+                return lines
+        connection.close()
+        return None
+
+    def output(self) -> str:
+        """The end of what it has printed."""
+        with (self.folder / "output").open("rb") as output:
+            output.seek(max(output.seek(0, os.SEEK_END) - LONGEST_OUTPUT, 0))
+            return output.read().decode(errors="replace")
+
+    def end(self) -> None:
+        if self._process:
+            reaper.end_tree(self._process.pid)
+            self._process.kill()
+            self._process.wait()
+        self._listener.close()
+        self._spawner.forget(self, self._process.pid if self._process else None)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def control(self, op: str, decode: Callable[[bytes], Any] = json.loads) -> dict[str, Any]:
+        """A worker's `peek` and `end`. `decode` reads the slate, or raises ValueError."""
+        try:
+            state = dict(decode(self.slate.read_bytes()))
+        except (ValueError, OSError):
+            state = {"beat": -1, "input": {}}  # Caught in mid-write, so it is making progress.
+        if op == "end":
+            if self._process:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    state["exit"] = self._process.wait(_GLANCE_SECONDS / 4)
+            self.end()
+        return state
