@@ -9,5 +9,7 @@ export default defineConfig(
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ["**/*.{ts,tsx}"], extends: [tseslint.configs.recommended] },
+  // Messages are validated by the core, and fast-check's private parts have no types.
+  { files: ["server/**/*.d.ts"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   { files: ["server/**/*.js"], languageOptions: { sourceType: "commonjs" } },
 );

@@ -12,7 +12,6 @@ export type Status =
   | "timeout"
   | "crash";
 
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- The core validates messages.
 export type Message = Record<string, any>;
 
 export interface Input {
@@ -84,4 +83,53 @@ export interface Configuration {
   cover: string[];
   allow: { write: string[]; run: string[]; connect: string[] };
   runner: "vitest" | "jest" | "mocha" | "node";
+  /** The folder that holds the code under test: the root, or the top of its monorepo. */
+  workspace: string;
+  /** The test file. */
+  file: string;
+  /** Where the worker's processes and the core leave files for each other. */
+  folder: string;
+  /** The versions that evidence is bound to. */
+  packages: string;
+  /** The core's monotonic clock at the start of 1970. */
+  epoch: number;
+  /** The name of the property to serve. Null: list every property's name, and run none. */
+  property: string | null;
+  address?: Address;
+  /** Instead of an address: run only this input, for a debugger. */
+  witness?: Input;
+}
+
+/** How the core is reached. */
+export interface Address {
+  port: number;
+  token: string;
+  /** The file in which the running input is kept. */
+  slate: string;
+}
+
+export interface Guard {
+  blocks: string[];
+  checking: boolean;
+  lifted<Result>(action: () => Result): Result;
+}
+
+/** The test that called `fc.assert`, as its runner knows it. */
+export interface RunningTest {
+  titles: string[];
+  /** A skip or a failure that the check has recorded without throwing. */
+  takeVerdict(): { skipped?: string; error?: unknown } | undefined;
+  /** If throwing this is how a test skips itself, the reason. */
+  skipReason(error: any): string | undefined;
+  /** The line of the source that a stack frame stands for. */
+  sourceLine(path: string, line: number, column: number): number;
+}
+
+export interface Surroundings {
+  configuration: Configuration;
+  test: RunningTest;
+  guard: Guard;
+  slate: import("./slate.js").Slate;
+  failures: import("./failures.js").Failures;
+  mishaps: import("./mishaps.js").Mishaps;
 }

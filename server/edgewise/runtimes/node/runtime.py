@@ -1,0 +1,167 @@
+"""Node's runtime: fast-check, inside the project's own test runner."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from edgewise.digests import source_digest
+from edgewise.project import Project
+from edgewise.runtimes.discovery import find_properties, read_source
+from edgewise.runtimes.found import FoundProperty, is_within
+from edgewise.runtimes.node.process import fast_check_version, give_buffers, prepare_run
+from edgewise.runtimes.node.runners import Plan, plan_run
+from edgewise.runtimes.node.titles import find_source, patterns_for_name, patterns_for_source
+from edgewise.runtimes.node.worker import NodeWorker, account_for
+from edgewise.runtimes.protocol import Build, Collected
+from edgewise.runtimes.runtime import COLLECTION_SECONDS, Runtime
+from edgewise.runtimes.spawning import Spawned, Spawner
+from edgewise.runtimes.worker import Poll, Worker, WorkerLost
+
+
+class NodeRuntime(Runtime):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._spawner = Spawner(project.background)
+        self._plans: dict[str, Plan] = {}
+        self._spares: dict[Build, tuple[str, Spawned]] = {}
+
+    def collect(self, selectors: list[str], poll: Poll = None) -> Collected:
+        """A file is run only where its source leaves the names or the number of properties open."""
+        collected = Collected()
+        wanted: dict[str, list[str]] = {}
+        for selector in selectors:
+            wanted.setdefault(selector.partition("::")[0], []).append(selector)
+        for path, chosen in wanted.items():
+            try:
+                of_file = self._collect_file(path, chosen, poll)
+            except (FileNotFoundError, PermissionError, SyntaxError) as error:
+                of_file = Collected(errors={path: str(error)})
+            except WorkerLost as lost:
+                of_file = Collected(errors={path: f"Loading it {lost.detail}."})
+            collected.properties += of_file.properties
+            collected.skipped |= of_file.skipped
+            collected.errors |= of_file.errors
+        return collected
+
+    def _collect_file(self, path: str, selectors: list[str], poll: Poll) -> Collected:
+        def is_chosen(name: str) -> bool:
+            return any(is_within(f"{path}::{name}", selector) for selector in selectors)
+
+        found = self._found(path)
+        sources: dict[str, FoundProperty | None] = {
+            each.name: each for each in found if each.certain or each.skipped
+        }
+        unsettled = [each for each in found if each.name not in sources]
+        collected = Collected()
+        names_are_known = all(each.partition("::")[2] in sources for each in selectors)
+        if (unsettled or not found) and not names_are_known:
+            names, collected = self._run_for_names(path, unsettled, poll)
+            sources |= {name: find_source(name, found) for name in names}
+        for name, source in sorted(
+            sources.items(), key=lambda it: it[1].first_line if it[1] else 0
+        ):
+            if is_chosen(name) and source and source.skipped:
+                collected.skipped[f"{path}::{name}"] = source.skipped
+            elif is_chosen(name):
+                collected.properties.append(f"{path}::{name}")
+        if collected.properties:
+            fast_check_version(self._plan(path).file)  # What is missing is said once, and now.
+        return collected
+
+    def _run_for_names(
+        self, path: str, unsettled: list[FoundProperty], poll: Poll
+    ) -> tuple[list[str], Collected]:
+        plan = self._plan(path)
+        patterns = [each for found in unsettled for each in patterns_for_source(found, plan.runner)]
+        process = self._spawner.prepare()
+        try:
+            give_buffers(process.folder, self.project.buffers)
+            command, environment = prepare_run(
+                self.project, plan, "plain", patterns or ["."], process.folder
+            )
+            process.start(command, plan.folder, environment)
+            process.accept(COLLECTION_SECONDS, poll)
+            if names := _read_lines(process.folder / "found"):
+                return names, Collected()
+            outcome = account_for(process, path)
+            skipped = [f"{path}::{each.name}" for each in unsettled]
+            reasons = {name: why for why in outcome.skipped.values() for name in skipped}
+            return [], Collected(skipped=reasons, errors=outcome.errors)
+        finally:
+            process.end()
+
+    def start(self, build: Build, property_id: str) -> Worker:
+        cold = partial(self._start_with_buffers, build, property_id)
+        source = self._source(property_id)
+        location = source and source.span.model_copy(
+            update={"path": property_id.partition("::")[0]}
+        )
+        waiting_for, spare = self._spares.pop(build, (None, None))
+        if spare and waiting_for == property_id and self._is_current(spare):
+            give_buffers(spare.folder, self.project.buffers)
+            return NodeWorker(property_id, location, spare, restart=cold)
+        if spare:
+            spare.end()
+        return NodeWorker(property_id, location, cold())
+
+    def stand_by(self, build: Build, property_id: str) -> None:
+        waiting_for, spare = self._spares.get(build, (None, None))
+        if waiting_for != property_id:
+            if spare:
+                spare.end()
+            self._spares[build] = property_id, self._spawn(build, property_id)
+
+    def _start_with_buffers(self, build: Build, property_id: str) -> Spawned:
+        process = self._spawn(build, property_id)
+        give_buffers(process.folder, self.project.buffers)
+        return process
+
+    def _spawn(self, build: Build, property_id: str) -> Spawned:
+        path, _, name = property_id.partition("::")
+        plan, source = self._plan(path), self._source(property_id)
+        patterns = patterns_for_name(name, plan.runner, bool(source and source.subtest))
+        process = self._spawner.prepare()
+        address = {"port": process.port, "token": process.token, "slate": str(process.slate)}
+        command, environment = prepare_run(
+            self.project, plan, build, patterns, process.folder, property=name, address=address
+        )
+        process.start(command, plan.folder, environment)
+        return process
+
+    def _is_current(self, spare: Spawned) -> bool:
+        """Set-up files, and what they import, are read before the test file."""
+        if spare.exit_code is not None:
+            return False
+        try:
+            served = _read_lines(spare.folder / "served")
+            return all(source_digest(self._text(path)) == then for path, then in served)
+        except (OSError, SyntaxError, ValueError):
+            return False
+
+    def _source(self, property_id: str) -> FoundProperty | None:
+        path, _, name = property_id.partition("::")
+        try:
+            return find_source(name, self._found(path))
+        except (OSError, SyntaxError):
+            return None  # The runner will say what is wrong with the file.
+
+    def _found(self, path: str) -> list[FoundProperty]:
+        return find_properties(self.project.root / path, self._text(path))
+
+    def _text(self, path: str) -> str:
+        file = self.project.root / path
+        unsaved = self.project.buffers.get(str(file))
+        return read_source(file) if unsaved is None else unsaved
+
+    def _plan(self, path: str) -> Plan:
+        if path not in self._plans:
+            self._plans[path] = plan_run(self.project, self.project.root / path, self._text(path))
+        return self._plans[path]
+
+    def close(self) -> None:
+        self._spawner.close()
+
+
+def _read_lines(file: Path) -> list[Any]:
+    return list(map(json.loads, file.read_bytes().splitlines())) if file.exists() else []

@@ -1,0 +1,89 @@
+"""A worker inside a test runner. It calls back only once the test has reached its property."""
+
+import json
+import re
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from edgewise.runtimes.lines import Closed, Lines
+from edgewise.runtimes.protocol import Collected, Open, Opened, Span
+from edgewise.runtimes.spawning import Spawned
+from edgewise.runtimes.worker import Poll, Worker
+
+_NEVER_REACHED = "The test runner does not run it, or the test ends before it calls fc.assert."
+_NO_TESTS = re.compile("No test files? found|No tests found")
+_IGNORED = "The test runner is set to leave this file out."
+_ERROR_LINE = re.compile(
+    r"^\W*(?:\w+ )?(\w*(?:Error|Exception)\b.*|Cannot find .*|.*error TS\d.*)", re.M
+)
+_BLOCK = re.compile(r"[\w.]+\(.* would .* To allow it, .*")
+_LONGEST_REASON = 600
+
+
+class NodeWorker(Worker):
+    def __init__(
+        self,
+        property_id: str,
+        location: Span | None,
+        process: Spawned,
+        restart: Callable[[], Spawned] | None = None,
+    ) -> None:
+        """`restart` replaces a process that stood by, in case the runner gave up waiting."""
+        super().__init__(Lines(socket.socket()), self._supervise)
+        self._property = property_id
+        self._location = location
+        self._process = process
+        self._restart = restart
+
+    def _supervise(self, op: str) -> dict[str, Any]:
+        return self._process.control(op, _read_slate)
+
+    def collected(self, seconds: float, poll: Poll = None) -> Collected:
+        if self._collected is None:
+            try:
+                self._collected = self._await_call(seconds, poll)
+            except BaseException:
+                self.kill()
+                raise
+        return self._collected
+
+    def _await_call(self, seconds: float, poll: Poll) -> Collected:
+        while lines := self._process.accept(seconds, poll):
+            try:
+                greeting = json.loads(lines.receive(seconds) or b"{}")
+            except Closed:
+                greeting = {}
+            if greeting.get("reached"):
+                self._lines.socket.close()
+                self._lines = lines
+                return Collected(properties=[self._property])
+            lines.socket.close()  # It stood by, and its text is there now.
+        if self._restart:
+            self._process.end()
+            self._process, self._restart = self._restart(), None
+            return self._await_call(seconds, poll)
+        return account_for(self._process, self._property)
+
+    def open(self, request: Open, seconds: float, poll: Poll = None) -> Opened:
+        opened = super().open(request, seconds, poll)
+        if opened.status == "definition-error" and (block := _BLOCK.search(opened.message)):
+            return Opened(status="blocked", message=block[0])
+        return opened.model_copy(update={"location": self._location})
+
+
+def _read_slate(slate: bytes) -> Any:
+    return json.loads(slate.partition(b"\n")[0]) if slate else {"beat": 0}
+
+
+def account_for(process: Spawned, subject: str) -> Collected:
+    """Why a runner ended without reaching a property, or the properties of a file."""
+    output = process.output()
+    if _NO_TESTS.search(output):
+        return Collected(skipped={subject: _IGNORED})
+    if process.exit_code == 0:
+        return Collected(skipped={subject: _NEVER_REACHED})
+    found = _BLOCK.search(output) or _ERROR_LINE.search(output)
+    reason = found[found.lastindex or 0] if found else output.strip()[-_LONGEST_REASON:]
+    reason = reason or f"The test runner ended with status {process.exit_code}."
+    return Collected(errors={subject.partition("::")[0]: reason[:_LONGEST_REASON]})

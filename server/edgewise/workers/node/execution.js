@@ -1,0 +1,145 @@
+"use strict";
+// One execution of the property, the same in every build.
+
+const {
+  BadReturn,
+  arbitrariesOf,
+  checkOf,
+  isDiscard,
+  isThenable,
+} = require("./adapter/property.js");
+const { lend, restoreConstants } = require("./adapter/snapshots.js");
+const probes = require("./probes.js");
+const { Pending, Timeout, turn } = require("./steps.js");
+
+/** @typedef {import("./types").Execution} Execution */
+/** @typedef {import("./adapter/property.js").Outcome} Outcome */
+
+/** @type {Execution} */
+const PASSED = Object.freeze({ status: "passed", error: undefined, detail: "" });
+/** @type {Execution} */
+const DISCARDED = Object.freeze({ status: "discarded", error: undefined, detail: "" });
+
+class Runner {
+  /**
+   * @param {any} property
+   * @param {unknown[][]} examples
+   * @param {import("./types").Surroundings} surroundings
+   */
+  constructor(property, examples, surroundings) {
+    this.property = /** @type {import("./types").Property} */ (property);
+    this.arbitraries = arbitrariesOf(property);
+    this.examples = examples;
+    this.asynchronous = Boolean(property.isAsync?.());
+    this.configuration = surroundings.configuration;
+    this.failures = surroundings.failures;
+    this.guard = surroundings.guard;
+    this.slate = surroundings.slate;
+    this.test = surroundings.test;
+    this.mishaps = surroundings.mishaps;
+    this.seed = 0;
+    /** How long one synchronous execution may take. */
+    this.limitSeconds = Infinity;
+    /** Give the event loop a turn after each execution, so that its stray errors are its own. */
+    this.settles = false;
+    this.check = checkOf(property, (args) => this.enter(args));
+    /** @type {import("./types").Watcher | null} */
+    this.watcher = null;
+    this.generated = false;
+    this.entered = false;
+  }
+
+  /**
+   * @param {import("./types").Supply} supply
+   * @param {import("./types").Watcher | null} [watcher]
+   * @param {number | null} [example]
+   * @returns {import("./types").Steps<Execution>}
+   */
+  *run(supply, watcher = null, example = null) {
+    probes.clear();
+    this.watcher = watcher;
+    this.generated = this.entered = false;
+    /** @type {Outcome} */
+    let outcome;
+    try {
+      outcome = /** @type {Outcome} */ (yield () => this.call(supply, example));
+    } catch (error) {
+      outcome = { error };
+    }
+    if (this.entered) watcher?.leave();
+    if (this.settles && this.asynchronous) yield turn;
+    return this.conclude(outcome, supply);
+  }
+
+  /**
+   * The arguments made anew, for showing. The check is not run.
+   * @template Result
+   * @param {import("./types").Supply} supply
+   * @param {number | null} example
+   * @param {(args: unknown[]) => Result} use
+   * @returns {import("./types").Steps<Result>}
+   */
+  *withArguments(supply, example, use) {
+    try {
+      return /** @type {Result} */ (yield () => use(this.generate(supply, example)));
+    } finally {
+      this.guard.blocks.length = 0;
+    }
+  }
+
+  /** @param {import("./types").Supply} supply @param {number | null} example */
+  generate(supply, example) {
+    if (example === null) return supply.generate(this.property).value;
+    restoreConstants();
+    lend(this.examples[example]);
+    return this.examples[example];
+  }
+
+  /** @param {import("./types").Supply} supply @param {number | null} example */
+  call(supply, example) {
+    const args = this.generate(supply, example);
+    this.generated = true;
+    this.slate.publish(supply, example);
+    const outcome = this.check(args, {});
+    if (outcome === null || !isThenable(outcome)) return outcome;
+    this.asynchronous = true;
+    return new Pending(this.mishaps.race(outcome));
+  }
+
+  /** @param {unknown[]} args */
+  enter(args) {
+    probes.setApart();
+    this.entered = true;
+    this.watcher?.enter(args);
+  }
+
+  /** @param {Outcome} outcome @param {import("./types").Supply} supply @returns {Execution} */
+  conclude(outcome, supply) {
+    const { guard, mishaps } = this;
+    const unthrown = this.test.takeVerdict();
+    if (outcome === null && !(unthrown || guard.blocks.length || mishaps.any || supply.overrun)) {
+      return PASSED;
+    }
+    if (!this.entered) probes.setApart();
+    const { exit, stray } = mishaps.take();
+    const error = outcome?.error;
+    if (guard.blocks.length) return { status: "blocked", error, detail: guard.blocks.splice(0)[0] };
+    if (exit) return { status: "crash", error, detail: exit };
+    if (error instanceof Timeout) return { status: "timeout", error, detail: error.message };
+    if (supply.overrun || isDiscard(outcome)) return DISCARDED;
+    const skipped = unthrown?.skipped ?? this.test.skipReason(error);
+    if (skipped !== undefined) return { status: "skipped", error, detail: skipped };
+    if (outcome) {
+      const isIllDefined =
+        !this.generated || error instanceof BadReturn || probes.isPreconditionError(error);
+      return { status: isIllDefined ? "definition-error" : "failed", error, detail: "" };
+    }
+    if (unthrown) return { status: "failed", error: unthrown.error, detail: "" };
+    if (stray && this.settles) return { status: "failed", error: stray.error, detail: "" };
+    // It may be any recent execution's. From now on that can be told.
+    this.settles = true;
+    return PASSED;
+  }
+}
+
+module.exports = { Runner };
