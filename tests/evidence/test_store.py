@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from edgewise.errors import UserError
-from edgewise.evidence.store import FORMAT, Store
+from edgewise.evidence.database import FORMAT
+from edgewise.evidence.store import Store
 from support.projects import campaign_on, explore, write_project
 
 STORES = Path(__file__).parents[2] / "fixtures" / "stores"
@@ -71,4 +72,4 @@ def test_a_store_of_the_first_format_opens_whole(tmp_path):
         assert witnesses == {each.id: each for each in store.report(name).witnesses}
         assert [each.arguments for each in store.counterexamples(name)] == ["n=6172835"]
         assert store.decisions(name).steps[0].target == "unrestricted"
-        assert store.seeds(name)
+        assert store.search(name).seeds

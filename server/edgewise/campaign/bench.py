@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel
 
+from edgewise.campaign.answers import RecallingSymbolic
 from edgewise.campaign.crew import Crew
 from edgewise.campaign.deadline import Deadline, OutOfTime
 from edgewise.campaign.options import Options
 from edgewise.campaign.policies import POLICIES
-from edgewise.campaign.symbolic import Symbolic
 from edgewise.campaign.targets import LOST_WORKER_COST, MESSAGE_COST
 from edgewise.evidence.coverage import Coverage, name_of
 from edgewise.runtimes.protocol import (
@@ -34,6 +34,7 @@ WARM_UP = 80_000
 SLICE_SECONDS = 0.4
 SLICES_IN_A_BOUND = 40
 MOST_RESTORED_SEEDS = 100
+MOST_LOSSES_IN_A_REPLAY = 3
 
 
 class Bench:
@@ -63,7 +64,7 @@ class Bench:
         self.shown_revision = 0
         self.reserve = 0.0
         """Seconds kept back for confirming and shrinking."""
-        self.symbolic = Symbolic(self)
+        self.symbolic = RecallingSymbolic(self)
         self._tokens_sent = 0
         self._probe_starts = 1
         self._usual_seconds = 0.0
@@ -162,6 +163,17 @@ class Bench:
         with self.deadline.phase("replay", unless_nested=True):
             return self._execute(request, origin)
 
+    def replay_past_losses(self, inputs: list[Input], origin: Origin) -> list[Input]:
+        """An input that ends the worker does not cost the others their turn. Returns those run."""
+        fatal: list[Input] = []
+        while inputs and len(fatal) < MOST_LOSSES_IN_A_REPLAY:
+            runs = self.replay(inputs, origin).runs
+            if self.crew.is_ready("probe") or len(runs) != 1 or runs[0].input not in inputs:
+                return [*fatal, *inputs[: len(runs)]]
+            fatal.append(runs[0].input)
+            inputs = [each for each in inputs if each not in fatal]
+        return fatal
+
     def ask(self, request: BaseModel, reply: type[Reply]) -> Reply:
         self.seconds_left()
         self.spend(MESSAGE_COST)
@@ -211,6 +223,8 @@ class Bench:
             latest = seconds / sum(batch.statuses.values())
             self._usual_seconds = max(latest, 0.8 * self._usual_seconds)
         self._absorb(batch)
+        if batch.worn_out:
+            self.crew.release(worker)
         return batch
 
     def _absorb(self, batch: Batch) -> None:

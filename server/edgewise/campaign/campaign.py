@@ -7,12 +7,15 @@ from collections.abc import Callable, Iterator
 from threading import Event
 from typing import Self
 
+from edgewise.campaign.archive import Archive
 from edgewise.campaign.bench import Bench
 from edgewise.campaign.challenges import ChallengeQueue
 from edgewise.campaign.crew import Crew, NotReady
 from edgewise.campaign.deadline import Deadline, OutOfTime
+from edgewise.campaign.edge_facts import with_facts
 from edgewise.campaign.edge_report import describe_edges, describe_scope
 from edgewise.campaign.edge_search import EdgeQueue
+from edgewise.campaign.memory import Memory
 from edgewise.campaign.options import Options
 from edgewise.campaign.paths import Paths
 from edgewise.campaign.report import DecisionTrace, Ending, Progress, Replayed, Report, Witness
@@ -23,7 +26,7 @@ from edgewise.campaign.violations import UnrestrictedQueue, ViolationQueue
 from edgewise.campaign.witnesses import Witnesses
 from edgewise.errors import UserError
 from edgewise.evidence.coverage import name_of
-from edgewise.evidence.store import Store, StoredWitness
+from edgewise.evidence.records import StoredWitness
 from edgewise.runtimes.protocol import Input, Opened
 from edgewise.runtimes.runtime import Runtime
 from edgewise.runtimes.worker import ToolError
@@ -33,7 +36,6 @@ REPLAY_SECONDS = 60.0
 PLATEAU_WORK = 4_000_000
 HOPELESS_AFTER = 500
 """Executions, if every one was blocked, skipped or in error."""
-MOST_STORED_SEEDS = 400
 
 
 class Campaign:
@@ -41,11 +43,11 @@ class Campaign:
         project = runtime.project
         self._property = property_id
         self._options = options
-        self._store = Store(project.root)
+        archive = self._archive = Archive(project.root)
         self._deadline = Deadline()
         crew = Crew(runtime, property_id, options.seed, self._deadline)
         bench = self.bench = Bench(crew, self._deadline, options)
-        self._witnesses = bench.witnesses = Witnesses(bench, property_id, project.cover)
+        self._witnesses = bench.witnesses = Witnesses(bench, archive, property_id, project.cover)
         self._may_save = not project.buffers
         self._triage = Triage(bench, self._may_save)
         self._paths = Paths(bench)
@@ -60,11 +62,14 @@ class Campaign:
         self.scheduler = Scheduler(
             bench, [each for each in lanes if each.name in bench.policy.shares]
         )
+        self._memory = Memory(
+            archive, property_id, bench, self._triage, self.scheduler, self._edges, self.challenges
+        )
         self._startup_seconds: float | None = None
         self._first_edges: list[str] | None = None
         self._refusal: Opened | None = None
         self._ended: Ending | None = None
-        self._last_progress = (0.0, -1)
+        self._last_progress = (0.0, (-1, False))
 
     def run(
         self,
@@ -81,8 +86,9 @@ class Campaign:
         self._ended = self._refusal = None
         try:
             with contextlib.suppress(OutOfTime):
+                found = len(self._triage.counterexamples)
                 self._start()
-                self._ended = self._search()
+                self._ended = self._search(found)
             self._ended = self._ended or self._cause_of_ending()
             with contextlib.suppress(OutOfTime):
                 self._finish()
@@ -98,7 +104,8 @@ class Campaign:
             )
         deadline.pause()
         report = self.report()
-        self._save(report)
+        self._memory.save((report, self.decisions()))
+        report.storage_problem = self._archive.problem
         return report
 
     def _start(self) -> None:
@@ -106,22 +113,21 @@ class Campaign:
         if self._startup_seconds is not None:
             return
         with bench.phase("start-up"):
+            self._memory.choose_sequence()
             bench.crew.get("probe")
         self._startup_seconds = self._deadline.elapsed()
         bench.crew.start_seconds = self._startup_seconds / 2
         bench.coverage.sources.update(bench.opened.sources)
         self._reserve_time()
         bench.replay((Input(example=index) for index in range(bench.opened.examples)), "example")
-        if not self._options.fresh:
-            earlier = self._store.counterexamples(self._property)
-            self._witnesses.known_ids = {each.input.id: each.id for each in reversed(earlier)}
-            inputs = [each.input for each in earlier[:MOST_STORED_SEEDS]]
-            inputs += [*bench.opened.stored, *self._store.seeds(self._property)]
-            bench.replay(dict.fromkeys(each for each in inputs if each.example is None), "stored")
+        self._memory.resume()
+        self._deadline.tick()
+        self._triage.look_into_troubles()
+        if not (self._options.exit_first and self._triage.counterexamples):
+            self._memory.retry_troubles()
 
-    def _search(self) -> Ending | None:
+    def _search(self, found: int) -> Ending | None:
         bench, options = self.bench, self._options
-        found = len(self._triage.counterexamples)
         began = last_gain = bench.work
         self.scheduler.resume()
         while True:
@@ -144,6 +150,7 @@ class Campaign:
             if len(bench.added) > added:
                 last_gain = bench.work
             self._deadline.tick()
+            self._memory.checkpoint()
 
     def _reserve_time(self) -> None:
         """Enough to confirm a late failure and to shrink it a little."""
@@ -168,9 +175,10 @@ class Campaign:
     def _tell(self, on_progress: Callable[[Progress], None]) -> None:
         bench, now = self.bench, time.monotonic()
         found = len(self._triage.counterexamples)
-        if now < self._last_progress[0] + PROGRESS_SECONDS and found == self._last_progress[1]:
+        news = found, bool(bench.statuses)
+        if now < self._last_progress[0] + PROGRESS_SECONDS and news == self._last_progress[1]:
             return
-        self._last_progress = now, found
+        self._last_progress = now, news
         coverage = bench.coverage
         on_progress(
             Progress(
@@ -208,12 +216,11 @@ class Campaign:
             runtime=bench.opened.runtime,
             domain=bench.opened.domain,
             scope=scope,
-            edges=self._witnesses.with_firsts(
-                describe_edges(bench, self._paths, self._edges.attempts)
-            ),
-            hypotheses=self.challenges.hypotheses(),
+            edges=with_facts(bench, describe_edges(bench, self._paths, self._edges.attempts)),
+            hypotheses=self._memory.hypotheses(),
             models=list(self._paths.models.values()),
             notes=[*describe_limits(bench, self._paths), *self.challenges.notes()],
+            storage_problem=self._archive.problem,
             faults=list(bench.faults),
             phases=dict(self._deadline.phases),
             sources={**bench.opened.sources, **bench.coverage.sources},
@@ -236,22 +243,23 @@ class Campaign:
     def prefer_hypothesis(self, hypothesis_id: str) -> None:
         self.scheduler.prefer(self.challenges.target_key(hypothesis_id))
 
-    def replay(self, witness_id: str) -> Replayed:
+    def replay(self, witness_id: str, narrate: bool = True) -> Replayed:
         with self._working_on(witness_id, REPLAY_SECONDS) as record:
             replayed = self._witnesses.replay(record)
-            if replayed.status not in ("timeout", "crash"):
+            if narrate and replayed.status not in ("timeout", "crash"):
                 replayed.narration = self._witnesses.narrate(record.witness)
             return replayed
 
     def shrink(self, witness_id: str, budget: float) -> Witness:
         with self._working_on(witness_id, budget) as record:
             self._witnesses.shrink(record, 0.7 * budget, self._may_save)
-            self._store.save_witnesses([record])
+            if not self._witnesses.save(record):
+                return record.witness.model_copy(update={"save_note": self._archive.problem})
             return record.witness
 
     @contextlib.contextmanager
     def _working_on(self, witness_id: str, budget: float) -> Iterator[StoredWitness]:
-        record = self._witnesses.records.get(witness_id) or self._store.witness(witness_id)
+        record = self._witnesses.records.get(witness_id) or self._archive.store.witness(witness_id)
         campaign_seconds = self._deadline.elapsed()
         self._deadline.start(budget)
         try:
@@ -263,21 +271,9 @@ class Campaign:
         finally:
             self._deadline.pause(campaign_seconds)
 
-    def _save(self, report: Report) -> None:
-        bench = self.bench
-        inputs = [each.input for each in report.witnesses if each.kind != "counterexample"]
-        inputs += [run.input for run in bench.corpus.values()]
-        if self._triage.unconfirmed:
-            inputs.insert(0, self._triage.unconfirmed.input)
-        if self._options.fresh or not bench.executions:
-            inputs += self._store.seeds(self._property)
-        seeds = list(dict.fromkeys(inputs))[:MOST_STORED_SEEDS]
-        self._store.save_campaign(report, self.decisions(), seeds)
-        self._store.save_witnesses(self._witnesses.records.values())
-
     def close(self) -> None:
         self.bench.close()
-        self._store.close()
+        self._archive.close()
 
     def __enter__(self) -> Self:
         return self

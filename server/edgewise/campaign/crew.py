@@ -28,9 +28,11 @@ class Crew:
         """How long a worker takes to become ready."""
         self.patience: float | None = None
         """How long one execution may take, once that is less than the deadline's patience."""
+        self.seed = seed
+        self.late_blocks: dict[str, None] = {}
+        """Side effects that were blocked while fixtures were torn down."""
         self._runtime = runtime
         self._property = property_id
-        self._seed = seed
         self._sources: dict[str, str] = {}
         self._deadline = deadline
         self._ready: dict[Build, Worker] = {}
@@ -78,7 +80,7 @@ class Crew:
         seconds = min(TEARDOWN_SECONDS, max(self._deadline.remaining / 4, LEAST_TEARDOWN))
         end = time.monotonic() + seconds
         for worker in workers:
-            worker.close(end - time.monotonic())
+            self.late_blocks.update(dict.fromkeys(worker.close(end - time.monotonic())))
 
     def _open(self, build: Build, grace: float) -> Worker:
         deadline, started = self._deadline, time.monotonic()
@@ -86,7 +88,7 @@ class Crew:
         self.prepare(build)
         worker = self._starting.pop(build)
         # A replacement must not repeat the inputs that its predecessor died on.
-        seed = self._seed + 1_000_003 * self.probe_starts
+        seed = self.seed + 1_000_003 * self.probe_starts
         # Less than the watchdog outside allows, since an interrupted worker need not be replaced.
         patience = 0.7 * (self.patience or deadline.patience)
         request = Open(property=self._property, seed=seed, patience=patience)

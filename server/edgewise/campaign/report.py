@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from edgewise.runtimes.protocol import Failure, Input, Narration, Origin, Pin, Span, Status
 
@@ -67,6 +67,10 @@ class Edge(Span, frozen=True):
     id: int
     decision: int
     function: str
+    function_line: int = 0
+    parents: list[int] = Field(default=[])
+    """The edges, any one of which leads to its decision. None where the function's entry does."""
+    ignored: bool = False
     text: str
     outcome: str
     status: Literal["covered", "uncovered", "unknown"]
@@ -202,6 +206,8 @@ class Report(BaseModel):
     models: list[ArgumentModel] = []
     notes: list[str] = []
     """Limits met on the way: calls that ran concretely, values with no model, divergence."""
+    storage_problem: str | None = None
+    """Why stored evidence could not be read, or this campaign's could not be saved."""
     faults: list[str] = []
     """Errors of Edgewise's own that the campaign went on without."""
     phases: dict[str, float] = {}

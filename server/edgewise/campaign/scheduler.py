@@ -20,6 +20,7 @@ _EXTRA_DOUBLINGS = {"pending": 0, "reached": 0, "gave-up": 1, "infeasible": 2, "
 PREFERRED_ATTEMPTS = 8
 MOST_FAULTS = 3
 MOST_STEPS = 20_000
+_NEVER_DONE = ("unrestricted", "trace", "observation")
 
 
 @dataclass
@@ -37,6 +38,8 @@ class Scheduler:
     def __init__(self, bench: Bench, lanes: list[Lane]) -> None:
         """The first lane is the unrestricted search: it never rests, so it always has its share."""
         self.steps: list[Step] = []
+        self.earlier: dict[str, TargetRecord] = {}
+        """What earlier campaigns tried, for each target that this one has not yet met."""
         self._bench = bench
         self.lanes = lanes
         self._random = Random(bench.options.seed)
@@ -120,6 +123,8 @@ class Scheduler:
         if lane.faults >= MOST_FAULTS or not self._bench.is_warm:
             return []
         lane.open = list(lane.queue.targets())
+        if self.earlier:
+            self._take_up(lane.open)
         now, rests = self._bench.work, self._rests_until
         return [
             target
@@ -128,6 +133,13 @@ class Scheduler:
             or rests.get(target.key, 0) <= now
             or self._preferred[target.key]
         ]
+
+    def _take_up(self, targets: list[Target]) -> None:
+        for target in targets:
+            if record := self.earlier.pop(target.key, None):
+                self._seen[target.key] = target
+                for count in ("attempts", "cost", "replays", "gains", "fruitless"):
+                    setattr(target, count, getattr(record, count))
 
     def _best(self, lane: Lane, ready: list[Target]) -> tuple[Target, str]:
         due = f"the {lane.name} search was furthest below its share"
@@ -170,6 +182,12 @@ class Scheduler:
 
     def records(self) -> list[TargetRecord]:
         targets = {**self._seen, **{target.key: target for target in self.left()}}
-        return [
-            TargetRecord.model_validate(each, from_attributes=True) for each in targets.values()
-        ]
+        return list(map(_record, targets.values()))
+
+    def attempted(self) -> list[TargetRecord]:
+        """The targets whose attempts a later campaign should know of. Traces are made anew."""
+        return [_record(each) for each in self._seen.values() if each.kind not in _NEVER_DONE]
+
+
+def _record(target: Target) -> TargetRecord:
+    return TargetRecord.model_validate(target, from_attributes=True)

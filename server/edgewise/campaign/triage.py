@@ -26,6 +26,8 @@ class Triage:
         self.suspected_hang: Run | None = None
         self.maybe_blocked: list[Run] = []
         """Failures that a side effect blocked in set-up may explain, as long as nothing passes."""
+        self.troublesome: list[Input] = []
+        """An input for each definition error, crash and hang."""
         self._bench = bench
         self._witnesses = bench.witnesses
         self._may_save = may_save
@@ -56,8 +58,7 @@ class Triage:
         if self._confirm(run):
             self._tries[key] = MOST_TRIES
             self.incidents.pop(key, None)
-        elif "RecursionError" not in key:  # Probes take stack frames that the real code has free.
-            assert run.failure is not None
+        elif run.failure and not run.failure.overflow:
             detail = (
                 f"It raised {run.failure.exception} during the search, but not again in a fresh "
                 "process. The test depends on earlier executions, time or chance."
@@ -101,6 +102,7 @@ class Triage:
             )
         if failure.key not in self.definition_errors:
             self._define_error(first.run)
+            self.troublesome.append(run.input)
             shrunk = self._witnesses.smaller(worker, run.input, self._shrink_seconds())
             if (
                 worker.alive
@@ -113,8 +115,8 @@ class Triage:
         self, worker: Worker, run: Run, first: Examined, failure: Failure
     ) -> bool:
         bench = self._bench
-        witness = self._witnesses.add("counterexample", run, failure.exception).witness
-        self.counterexamples[failure.key] = witness
+        record = self._witnesses.add("counterexample", run, failure.exception)
+        witness = self.counterexamples[failure.key] = record.witness
         cause = (
             "the campaign has not got that far"
             if self._may_save
@@ -122,6 +124,7 @@ class Triage:
         )
         witness.save_note = f"Not saved for the test runner: {cause}."
         self._witnesses.adopt(witness, first)
+        self._witnesses.save(record)
         bench.progress += 1
         bench.added.append(f"counterexample: {failure.key}")
         bench.deadline.tick()
@@ -140,8 +143,10 @@ class Triage:
             ):
                 witness.shrunk = shrunk.finished and candidate == shrunk.input
                 self._witnesses.adopt(witness, last)
+                self._witnesses.save(record)
                 return True
-        del self.counterexamples[failure.key], self._witnesses.records[witness.id]
+        del self.counterexamples[failure.key]
+        self._witnesses.withdraw(witness)
         return False
 
     def _shrink_seconds(self) -> float:
@@ -174,6 +179,8 @@ class Triage:
         incident = self.incidents[run.status] = Incident(
             kind=run.status, arguments=run.shown or None, detail=run.detail
         )
+        if run.status != "blocked":
+            self.troublesome.append(run.input)
         if run.status == "timeout":
             self.suspected_hang = run
         if not run.shown:

@@ -40,8 +40,10 @@ def judge(bench: Bench, triage: Triage, refusal: Opened | None) -> tuple[Verdict
 
 
 def describe_incidents(bench: Bench, triage: Triage) -> list[Incident]:
+    late = (f"In teardown, {each}" for each in bench.crew.late_blocks)
     incidents = [
-        Incident(kind="blocked", arguments=None, detail=each) for each in bench.opened.blocks
+        Incident(kind="blocked", arguments=None, detail=each)
+        for each in (*bench.opened.blocks, *late)
     ]
     if bench.opened.status == "blocked":
         incidents.append(Incident(kind="blocked", arguments=None, detail=bench.opened.message))

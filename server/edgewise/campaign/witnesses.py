@@ -4,14 +4,15 @@ import contextlib
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from edgewise.campaign.archive import Archive
 from edgewise.campaign.bench import Bench
 from edgewise.campaign.crew import CONFIRMATION_GRACE, NotReady
 from edgewise.campaign.deadline import OutOfTime
-from edgewise.campaign.report import Edge, Replayed, Witness
+from edgewise.campaign.report import Replayed, Witness
 from edgewise.digests import digest
 from edgewise.errors import UserError
 from edgewise.evidence.coverage import name_of
-from edgewise.evidence.store import StoredWitness
+from edgewise.evidence.records import StoredWitness
 from edgewise.runtimes.protocol import (
     Batch,
     EdgeSite,
@@ -35,12 +36,13 @@ MOST_NARRATED_STEPS = 200
 
 
 class Witnesses:
-    def __init__(self, bench: Bench, property_id: str, cover: list[str]) -> None:
+    def __init__(self, bench: Bench, archive: Archive, property_id: str, cover: list[str]) -> None:
         self.records: dict[str, StoredWitness] = {}
         self.of_edge: dict[int, str] = {}
         self.known_ids: dict[str, str] = {}
         """By input, the IDs of stored counterexamples. They keep them when found again."""
         self._bench = bench
+        self._archive = archive
         self._property = property_id
         self._cover = cover
 
@@ -80,18 +82,19 @@ class Witnesses:
                 record.sources = {edge.path: coverage.sources.get(edge.path, "")}
                 self.of_edge[edge.id] = record.witness.id
 
-    def with_firsts(self, edges: list[Edge]) -> list[Edge]:
-        """Say of each covered edge how and when it was first taken."""
-        return [
-            edge.model_copy(update={"origin": first.origin, "covered_after": first.found_after})
-            if (first := edge.witness and self.records[edge.witness].witness)
-            else edge
-            for edge in edges
-        ]
+    def save(self, *records: StoredWitness) -> bool:
+        return self._archive.save("witnesses", lambda store: store.save_witnesses(records))
+
+    def withdraw(self, witness: Witness) -> None:
+        """It did not repeat after all. One that an earlier campaign confirmed stays stored."""
+        del self.records[witness.id]
+        if witness.id not in self.known_ids.values():
+            self._archive.save("witnesses", lambda store: store.drop_witness(witness.id))
 
     def add_refutation(self, run: Run, hypothesis_id: str, about: str, watch: Any) -> str:
         record = self.add("refutation", run, about, hypothesis=hypothesis_id)
         record.watch = watch
+        self.save(record)
         return record.witness.id
 
     def examine(

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from edgewise.runtimes.lines import Closed, Lines
 from edgewise.runtimes.protocol import Collected, Input, Open, Opened
@@ -35,6 +35,10 @@ class WorkerLost(Exception):
 
 class _Fault(BaseModel):
     tool_error: str
+
+
+class _Farewell(BaseModel):
+    blocks: list[str] = []
 
 
 class Worker:
@@ -130,13 +134,15 @@ class Worker:
             with contextlib.suppress(Closed):
                 self._lines.send('{"op": "close"}')
 
-    def close(self, seconds: float = TEARDOWN_SECONDS) -> None:
-        """Give its fixtures that long to tear down, then end it."""
+    def close(self, seconds: float = TEARDOWN_SECONDS) -> list[str]:
+        """Give its fixtures that long to tear down, then end it. Returns what was blocked then."""
         self.dismiss()
+        farewell = _Farewell()
         if self.alive and self._dismissed:
-            with contextlib.suppress(Closed):
-                self._lines.receive(seconds)
+            with contextlib.suppress(Closed, ValidationError):
+                farewell = _Farewell.model_validate_json(self._lines.receive(seconds) or "{}")
         self.kill()
+        return farewell.blocks
 
     def kill(self) -> dict[str, Any]:
         if self.alive:

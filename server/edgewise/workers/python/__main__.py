@@ -12,11 +12,10 @@ OLDEST_PYTHON = (3, 10)
 
 
 def main() -> None:
-    descriptor = int(sys.argv[1])
     if sys.version_info < OLDEST_PYTHON:
         found = ".".join(map(str, sys.version_info[:2]))
         problem = "is Python " + found + "; Edgewise runs tests on Python 3.10 or later"
-        os.write(descriptor, json.dumps({"problem": problem}).encode() + b"\n")
+        os.write(int(sys.argv[1]), json.dumps({"problem": problem}).encode() + b"\n")
         return
 
     sys.dont_write_bytecode = True
@@ -29,9 +28,14 @@ def main() -> None:
     assert spec is not None
     sys.modules["edgewise"] = importlib.util.module_from_spec(spec)
 
+    if sys.argv[1] == "debug":
+        from edgewise.workers.python.debugging import debug
+
+        sys.exit(debug(sys.argv[2]))
+
     from edgewise.workers.python.launcher import serve
 
-    serve(descriptor)
+    serve(int(sys.argv[1]))
 
 
 main()

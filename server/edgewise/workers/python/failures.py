@@ -96,6 +96,7 @@ class Failures:
             "exception": type(error).__qualname__,
             "message": message_of(error),
             "frames": frames,
+            "overflow": isinstance(error, RecursionError),
         }
 
     def _path(self, path: str) -> str:

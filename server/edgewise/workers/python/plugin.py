@@ -56,6 +56,12 @@ _SWITCHED_OFF = {
     "lf": False,
     "stepwise": False,
     "collectonly": False,
+    "edgewise": False,
+    "cacheclear": False,
+    "failedfirst": False,
+    "looponfail": False,
+    "setuponly": False,
+    "setupplan": False,
 }
 
 
@@ -76,12 +82,15 @@ class Plugin:
         self._channel = channel
         self._selectors = selectors
         self._root = root
+        self._selected = {Path(root, each.partition("::")[0]) for each in selectors}
+        self._holders = {folder for path in self._selected for folder in path.parents}
         self._loader = loader
         self._guard = guard
         self._slate = slate
         self._go_quiet = go_quiet
         self._preloaded = len(sys.modules)
         self._has_collected = False
+        self._has_served = False
         self._skipped: dict[str, str] = {}
         self._errors: dict[str, str] = {}
         self._opening: Message | None = None
@@ -94,12 +103,12 @@ class Plugin:
         self.config = early_config
         files = {os.path.join(self._root, each.partition("::")[0]) for each in self._selectors}
         early_config.stash[self.TEST_FILES] = files
-        _switch_off(early_config.known_args_namespace)
+        switch_off(early_config.known_args_namespace)
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None]:
-        _switch_off(config.option)
+        switch_off(config.option)
         yield
 
     @pytest.hookimpl(optionalhook=True, tryfirst=True)
@@ -110,6 +119,15 @@ class Plugin:
     def pytest_collection(self) -> None:
         # An installed plugin that got by without `git` or a report folder says nothing of a test.
         self._guard.keep_blocks_from(self._loader.under_test)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """Or pytest makes a node for each of a selected file's siblings."""
+        path = collection_path
+        is_sibling = path.parent in self._holders and path not in self._holders
+        if self._has_collected or not is_sibling or path.name == "__init__.py":
+            return None
+        return self._selected.isdisjoint((path, *path.parents)) or None
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         path = os.path.relpath(self._rootpath / report.nodeid.partition("::")[0], self._root)
@@ -161,6 +179,8 @@ class Plugin:
             item = properties[self._opening["property"]]
             item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
             self._refuse(item, "skipped", self._idle_reason)
+            if self._has_served:
+                self._channel.send({"blocks": list(dict.fromkeys(self._guard.blocks))})
         # Fixtures are torn down by now; what remains of a session only writes reports.
         os._exit(0)
 
@@ -270,9 +290,10 @@ class Plugin:
         self._guard.blocks.clear()
         probes.end_precondition(0, None)
         Service(runner, self._loader, self._warnings.clear).serve(self._channel)
+        self._has_served = True
 
 
-def _switch_off(options: object) -> None:
+def switch_off(options: object) -> None:
     for name, value in _SWITCHED_OFF.items():
         if hasattr(options, name):
             setattr(options, name, value)

@@ -70,13 +70,13 @@ def work(channel: Channel, configuration: Message, slate: Slate, scratch: str) -
     loader.install()
     guard.install()
     files = dict.fromkeys(each.partition("::")[0] for each in configuration["selectors"])
-    arguments = [*configuration["arguments"], *_own_arguments(scratch)]
+    arguments = [*configuration["arguments"], *own_arguments(scratch)]
     sys.argv = ["pytest", *arguments, *(os.path.join(root, file) for file in files)]
     pytest.main(sys.argv[1:], plugins=[plugin])
     plugin.ended_early(output.take(LONGEST_REPORT))
 
 
-def _own_arguments(scratch: str) -> list[str]:
+def own_arguments(scratch: str) -> list[str]:
     return [
         "--assert=plain",
         "--capture=no",
