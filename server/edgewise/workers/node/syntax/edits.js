@@ -16,6 +16,8 @@ const TERMINATED =
 class Edits {
   /** @type {Edit[]} */
   #edits = [];
+  /** @type {Set<Range>} */
+  #madeBlocks = new Set();
   #text;
 
   /** @param {string} text */
@@ -41,6 +43,24 @@ class Edits {
    */
   insert(offset, text = "") {
     return this.#add({ start: offset, end: offset }, text, "", EXPRESSION);
+  }
+
+  /**
+   * Put statements at the start of a function, after its directives and earlier prologues. An
+   * arrow's expression body becomes a block round all wraps of that expression.
+   * @param {import("./walk.js").Node} fn
+   * @returns {Wrap} Its text is `before`.
+   */
+  prologue({ body }, text = "") {
+    if (body.type === "BlockStatement") {
+      return this.insert(body.directives.at(-1)?.end ?? body.start + 1, text);
+    }
+    if (!this.#madeBlocks.has(body)) {
+      this.#madeBlocks.add(body);
+      this.#add(body, "{", "}", STATEMENT);
+      this.#add(body, "return(", ");", SEMICOLON);
+    }
+    return this.#add(body, text, "", STATEMENT);
   }
 
   /**

@@ -1,0 +1,31 @@
+"use strict";
+// The probes that were passed, and how often, in memory that does not grow with an execution.
+
+/** Probes of all loaded files together. Pages that are never touched cost no memory. */
+const MOST_SLOTS = 1 << 22;
+
+class Tally {
+  /** How many distinct slots were passed. */
+  length = 0;
+  /** Those slots, in the order of their first passing. */
+  slots = new Int32Array(MOST_SLOTS);
+  /** By slot: how often it was passed. */
+  counts = new Uint32Array(MOST_SLOTS);
+
+  /** @param {number} slot */
+  add(slot) {
+    if (this.counts[slot]++ === 0) this.slots[this.length++] = slot;
+  }
+
+  clear() {
+    const { slots, counts } = this;
+    for (let index = this.length - 1; index >= 0; index--) counts[slots[index]] = 0;
+    this.length = 0;
+  }
+
+  list() {
+    return Array.from(this.slots.subarray(0, this.length));
+  }
+}
+
+module.exports = { MOST_SLOTS, Tally };
