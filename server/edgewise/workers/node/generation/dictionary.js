@@ -1,0 +1,114 @@
+"use strict";
+// Values worth trying: literals of the code that has run, and what traces compared inputs with.
+
+const LONGEST_WORD = 40;
+const LONGEST_ALPHABET = 128;
+const MOST_ENTRIES = 4000;
+const PIECES = /\w+|[^\w\s]+/g;
+
+/** One source's values by type. */
+class Shelf {
+  /** @type {number[]} */
+  integers = [];
+  /** @type {bigint[]} */
+  bigints = [];
+  /** @type {number[]} */
+  floats = [];
+  /** @type {string[]} */
+  strings = [];
+  /** @type {string[]} Texts with no character twice, such as the digits of a numeral system. */
+  alphabets = [];
+  /** @type {Set<unknown>} */
+  #known = new Set();
+
+  /** @param {Iterable<unknown>} values */
+  add(values) {
+    for (const value of values) {
+      if (typeof value === "boolean" || !this.#isNew(value)) continue;
+      if (typeof value === "string") this.#addText(value);
+      else if (typeof value === "number" || typeof value === "bigint") this.#addNumber(value);
+    }
+  }
+
+  /** @param {unknown} value */
+  #isNew(value) {
+    const before = this.#known.size;
+    return before < MOST_ENTRIES && this.#known.add(value).size > before;
+  }
+
+  /** @param {number | bigint} value */
+  #addNumber(value) {
+    const number = Number(value);
+    if (!(Math.abs(number) < 1e300)) return;
+    this.floats.push(number);
+    if (Number.isInteger(number)) this.bigints.push(BigInt(value));
+    if (Number.isInteger(number) && Math.abs(number) <= 2 ** 53) this.integers.push(number);
+  }
+
+  /** @param {string} text */
+  #addText(text) {
+    const { length } = text;
+    if (
+      length > 2 &&
+      length <= LONGEST_ALPHABET &&
+      new Set(text).size === length &&
+      !isWord(text)
+    ) {
+      this.alphabets.push(text);
+    }
+    if (length === 0 || length > LONGEST_WORD || isProse(text)) return;
+    this.strings.push(text);
+    if (length <= 2) return;
+    this.strings.push(...(text.match(PIECES) ?? []).slice(0, 6).filter((it) => this.#isNew(it)));
+  }
+}
+
+/** @param {string} text */
+function isWord(text) {
+  return /^[a-zA-Z_]{1,9}$/.test(text) && /[a-z]/.test(text);
+}
+
+/**
+ * Error messages are most of a program's text, and inputs are never compared with them.
+ * @param {string} text
+ */
+function isProse(text) {
+  return text.length > 12 && text.split(" ").length > 2;
+}
+
+class Dictionary {
+  compared = new Shelf();
+  functions = new Shelf();
+  modules = new Shelf();
+  general = new Shelf();
+  /** @type {number[][]} */
+  integers = [];
+  /** @type {bigint[][]} */
+  bigints = [];
+  /** @type {number[][]} */
+  floats = [];
+  /** @type {string[][]} */
+  strings = [];
+  /** @type {string[][]} */
+  alphabets = [];
+
+  /**
+   * @param {Shelf} shelf
+   * @param {Iterable<unknown>} values
+   */
+  add(shelf, values) {
+    shelf.add(values);
+    // A shelf is picked first and then a value, so a long shelf cannot drown a short one.
+    const { compared, functions, modules, general } = this;
+    const own = [compared, compared, compared, functions, functions, functions, modules, modules];
+    /** @type {<Item>(lists: Item[][]) => Item[][]} */
+    const filled = (lists) => lists.filter((list) => list.length > 0);
+    this.integers = filled(own.map((each) => each.integers));
+    this.bigints = filled(own.map((each) => each.bigints));
+    this.floats = filled(own.map((each) => each.floats));
+    this.strings = filled([...own, general].map((each) => each.strings));
+    this.alphabets = filled(own.map((each) => each.alphabets));
+  }
+}
+
+module.exports = { Dictionary };
