@@ -20,7 +20,7 @@ class Seed {
 
   /**
    * @param {import("../adapter/draws.js").Draws} draws
-   * @param {number[]} rareProbes What it is kept for.
+   * @param {readonly number[]} rareProbes What it is kept for.
    * @param {number} work What it takes to run.
    * @param {number} weight
    */

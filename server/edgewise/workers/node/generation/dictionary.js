@@ -1,6 +1,10 @@
 "use strict";
 // Values worth trying: literals of the code that has run, and what traces compared inputs with.
 
+const { isPattern, samplerOf } = require("./patterns.js");
+
+/** @typedef {import("./patterns.js").Sampler} Sampler */
+
 const LONGEST_WORD = 40;
 const LONGEST_ALPHABET = 128;
 const MOST_ENTRIES = 4000;
@@ -18,6 +22,8 @@ class Shelf {
   strings = [];
   /** @type {string[]} Texts with no character twice, such as the digits of a numeral system. */
   alphabets = [];
+  /** @type {Sampler[]} */
+  patterns = [];
   /** @type {Set<unknown>} */
   #known = new Set();
 
@@ -48,6 +54,7 @@ class Shelf {
   /** @param {string} text */
   #addText(text) {
     const { length } = text;
+    if (isPattern(text) && !isProse(text)) this.patterns.push(samplerOf(text));
     if (
       length > 2 &&
       length <= LONGEST_ALPHABET &&
@@ -91,6 +98,8 @@ class Dictionary {
   strings = [];
   /** @type {string[][]} */
   alphabets = [];
+  /** @type {Sampler[][]} */
+  patterns = [];
 
   /**
    * @param {Shelf} shelf
@@ -107,6 +116,7 @@ class Dictionary {
     this.bigints = filled(own.map((each) => each.bigints));
     this.floats = filled(own.map((each) => each.floats));
     this.strings = filled([...own, general].map((each) => each.strings));
+    this.patterns = filled(own.map((each) => each.patterns));
     this.alphabets = filled(own.map((each) => each.alphabets));
   }
 }

@@ -104,7 +104,10 @@ class Texts extends Source {
   }
 
   #word() {
-    return this.random() < 0.9 ? this.word(this.dictionary.strings) : this.#numeral();
+    const kind = this.random();
+    if (kind < 0.1) return this.#numeral();
+    const sampler = kind < 0.3 ? this.word(this.dictionary.patterns) : undefined;
+    return sampler ? sampler(this) : this.word(this.dictionary.strings);
   }
 
   #numeral() {
