@@ -5,11 +5,15 @@ and `-PID` for each that has been ended.
 """
 
 import contextlib
+import glob
 import os
 import shutil
 import signal
 import subprocess
 import sys
+
+FAMILY = "EDGEWISE_FAMILY"
+"""Every descendant inherits this variable, even one that leaves its process group."""
 
 
 def end_tree(pid: int) -> None:
@@ -23,10 +27,19 @@ def end_tree(pid: int) -> None:
             os.kill(pid, signal.SIGTERM)
 
 
+def end_family(name: str) -> None:
+    entry = os.fsencode(f"{FAMILY}={name}")
+    for path in glob.glob("/proc/[0-9]*/environ"):
+        with contextlib.suppress(OSError), open(path, "rb") as environment:
+            if entry in environment.read().split(b"\0"):
+                os.kill(int(path.split("/")[2]), getattr(signal, "SIGKILL", signal.SIGTERM))
+
+
 if __name__ == "__main__":
     living: set[int] = set()
     for line in sys.stdin:
         (living.add if line[0] == "+" else living.discard)(int(line[1:]))
     for each in living:
         end_tree(each)
+    end_family(sys.argv[1])
     shutil.rmtree(sys.argv[1], ignore_errors=True)

@@ -21,6 +21,7 @@ from edgewise.runtimes.worker import WorkerLost
 
 LOW_PRIORITY = 10
 LONGEST_OUTPUT = 1 << 16
+_FLOOD_BYTES = 16 << 20
 _GLANCE_SECONDS = 0.02
 
 
@@ -89,7 +90,7 @@ class Spawned:
                 self._process = subprocess.Popen(
                     command,
                     cwd=cwd,
-                    env=environment,
+                    env={**environment, reaper.FAMILY: str(self.folder.parent)},
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,
@@ -115,6 +116,7 @@ class Spawned:
                     return lines
             if has_ended:
                 return None
+            self._stem_flood()
             if poll:
                 poll()
             if time.monotonic() > end:
@@ -128,6 +130,11 @@ class Spawned:
                 return lines
         connection.close()
         return None
+
+    def _stem_flood(self) -> None:
+        with contextlib.suppress(OSError):
+            if (self.folder / "output").stat().st_size > _FLOOD_BYTES:
+                os.truncate(self.folder / "output", 0)
 
     def output(self) -> str:
         """The end of what it has printed."""
@@ -146,6 +153,7 @@ class Spawned:
 
     def control(self, op: str, decode: Callable[[bytes], Any] = json.loads) -> dict[str, Any]:
         """A worker's `peek` and `end`. `decode` reads the slate, or raises ValueError."""
+        self._stem_flood()
         try:
             state = dict(decode(self.slate.read_bytes()))
         except (ValueError, OSError):

@@ -1,8 +1,6 @@
 "use strict";
 // What executions print: dropped, or kept for the one that is being examined.
 
-const { ftruncateSync } = require("node:fs");
-
 const LONGEST_OUTPUT = 8000;
 /** @type {string | null} */
 let recorded = null;
@@ -27,13 +25,4 @@ function take() {
   return text;
 }
 
-/** Drops what went to the descriptor itself, so that a flood does not fill the disk. */
-function tidy() {
-  try {
-    ftruncateSync(1);
-  } catch {
-    // It is a pipe to the runner's main process.
-  }
-}
-
-module.exports = { capture, record, take, tidy };
+module.exports = { capture, record, take };

@@ -5,7 +5,6 @@ const { getHeapStatistics } = require("node:v8");
 const { isThenable } = require("./adapter/property.js");
 const { monotonic } = require("./clock.js");
 const { showArguments } = require("./descriptions.js");
-const output = require("./output.js");
 const { drive } = require("./steps.js");
 const witnesses = require("./witnesses.js");
 
@@ -38,20 +37,14 @@ class Service {
     for (let request; (request = this.channel.receive()) && request.op !== "close";) {
       const reply = this.reply(request);
       if (isThenable(reply)) return Promise.resolve(reply).then((done) => this.resume(done));
-      this.send(reply);
+      this.channel.send(reply);
     }
   }
 
   /** @param {Message} reply */
   resume(reply) {
-    this.send(reply);
-    return this.serve();
-  }
-
-  /** @param {Message} reply */
-  send(reply) {
     this.channel.send(reply);
-    this.runner.guard.lifted(output.tidy);
+    return this.serve();
   }
 
   /** @param {Message} request @returns {Message | Promise<Message>} */
