@@ -213,6 +213,9 @@ function ownerOf(slot) {
   return { function: floor(file.functions, (each) => each.site.id, idOf(slot)), file };
 }
 
+/** The ids of the running execution's probes. */
+const passed = () => hits.list().map(idOf);
+
 /** @returns {Record<string, string>} The source digest of each loaded file, by path. */
 const sources = () => Object.fromEntries(files.map((file) => [file.path, file.digest]));
 
@@ -226,6 +229,7 @@ module.exports = {
   isPreconditionError,
   listen,
   ownerOf,
+  passed,
   setApart,
   slotOf,
   sources,
