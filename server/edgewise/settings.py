@@ -37,6 +37,11 @@ class Settings(BaseModel, extra="forbid", strict=True):
     exclude: list[str] = []
     allow: Allowances = Allowances()
 
+    @property
+    def exclusion(self) -> str:
+        """Why an excluded property is skipped."""
+        return f"It is left out by `exclude` {self.place}."
+
     def excludes(self, property_id: str) -> bool:
         """Whether a pattern matches the property, or a folder, file or group that holds it."""
         patterns = (pattern.removeprefix("./").rstrip("/") for pattern in self.exclude)
@@ -108,13 +113,14 @@ def load_project(
     language: Language = "python",
     python: str | Path | None = None,
     editor_python: str | Path | None = None,
+    node: str | None = None,
     cover: Iterable[str] = (),
     runner_arguments: Iterable[str] = (),
 ) -> Project:
-    """`python` overrides the setting, and the setting overrides `editor_python`."""
+    """`python` and `node` override their settings, and the setting overrides `editor_python`."""
     settings = load_settings(root, language)
     if isinstance(settings, NodeSettings):
-        executable = find_node(root, settings.node)
+        executable = find_node(root, node or settings.node)
         runner, own_arguments = settings.runner, settings.runner_args
     else:
         chosen = python or settings.python or editor_python

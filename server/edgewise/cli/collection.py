@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edgewise.campaign.report import Report
-from edgewise.cli.progress import show_status
-from edgewise.cli.selection import Selector, is_within
+from edgewise.cli.selection import Selector
+from edgewise.errors import UserError
+from edgewise.runtimes.found import holders
 from edgewise.runtimes.protocol import Collected
 from edgewise.runtimes.runtime import Runtime
 from edgewise.settings import load_settings
 
-_EXCLUDED = "It is left out by `exclude` in [tool.edgewise]."
 _IGNORED = "The test runner is set to ignore this file. Name it to run it all the same."
 _NOT_COLLECTED = "The test runner does not collect it as a property."
 _LEAST_PATIENCE = 5.0
@@ -31,10 +31,10 @@ class Collection:
 
 def collect(runtime: Runtime, selectors: Sequence[Selector], budget: float) -> Collection:
     root = runtime.project.root
-    excludes = load_settings(root).excludes
+    settings = load_settings(root, runtime.project.language)
+    excludes = settings.excludes
     # An excluded file is not even imported.
     wanted = [name for name in map(str, selectors) if not excludes(name)]
-    show_status(f"collecting {', '.join(wanted)}")
     try:
         collected = _collect_in_time(runtime, wanted, budget) if wanted else Collected()
     except TimeoutError:
@@ -44,11 +44,11 @@ def collect(runtime: Runtime, selectors: Sequence[Selector], budget: float) -> C
     ignored = [each.path for each in selectors if each.searched and each.path in collected.ignored]
     collected = _without(collected, ignored)
     excluded = filter(excludes, [*map(str, selectors), *collected.properties])
-    skipped = collected.skipped | dict.fromkeys(excluded, _EXCLUDED)
-    mentioned = {*collected.properties, *skipped, *collected.errors}
-    missed = [name for name in _in_source(root, selectors) if not _overlaps(name, mentioned)]
+    skipped = collected.skipped | dict.fromkeys(excluded, settings.exclusion)
+    mentioned = _Names([*collected.properties, *skipped, *collected.errors])
+    missed = [name for name in _in_source(root, selectors) if not mentioned.overlap(name)]
     skipped |= dict.fromkeys(missed, _NOT_COLLECTED)
-    mentioned.update(missed)
+    mentioned.add(missed)
     return Collection(
         properties=[name for name in collected.properties if name not in skipped],
         left_out=[
@@ -58,15 +58,16 @@ def collect(runtime: Runtime, selectors: Sequence[Selector], budget: float) -> C
             ),
             *(Report(property=n, verdict="skipped", message=why) for n, why in skipped.items()),
         ],
-        unmatched=[each for each in selectors if each.name and not _overlaps(str(each), mentioned)],
+        unmatched=[each for each in selectors if each.name and not mentioned.overlap(str(each))],
     )
 
 
 def _without(collected: Collected, ignored: list[str]) -> Collected:
     """As a plain run of the test runner would have it, which never imports those files."""
-    skipped = {name: why for name, why in collected.skipped.items() if not _overlaps(name, ignored)}
+    files = _Names(ignored)
+    skipped = {name: why for name, why in collected.skipped.items() if not files.overlap(name)}
     return Collected(
-        properties=[name for name in collected.properties if not _overlaps(name, ignored)],
+        properties=[name for name in collected.properties if not files.overlap(name)],
         skipped=skipped | dict.fromkeys(ignored, _IGNORED),
         errors={path: why for path, why in collected.errors.items() if path not in ignored},
     )
@@ -85,12 +86,27 @@ def _collect_in_time(runtime: Runtime, selectors: list[str], budget: float) -> C
 def _in_source(root: Path, selectors: Sequence[Selector]) -> list[str]:
     names: list[str] = []
     for selector in selectors:
-        # Only the runner knows parameters, and it has already reported unreadable files.
-        if "[" not in selector.name:
-            with suppress(OSError, SyntaxError):
-                names += selector.found_in(root)
+        # Only the runner knows parameters and computed titles, and it reports unreadable files.
+        if not selector.is_case:
+            with suppress(OSError, SyntaxError, UserError):
+                found = selector.found_in(root)
+                names += (name for name, each in found.items() if each.certain)
     return names
 
 
-def _overlaps(name: str, others: Iterable[str]) -> bool:
-    return any(is_within(other, name) or is_within(name, other) for other in others)
+class _Names:
+    """IDs of properties and of what holds them."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names: set[str] = set()
+        self._holders: set[str] = set()
+        self.add(names)
+
+    def add(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._names.add(name)
+            self._holders.update(holders(name))
+
+    def overlap(self, name: str) -> bool:
+        """Whether one of them holds this name, or is held by it."""
+        return name in self._holders or not self._names.isdisjoint(holders(name))

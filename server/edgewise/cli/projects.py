@@ -5,13 +5,27 @@ from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from edgewise.project import Project
+from edgewise.project import Language, Project
 from edgewise.settings import load_project
 
 
-def project_for(root: Path, arguments: Namespace, cover: Iterable[str]) -> Project:
-    python = arguments.python
-    # A path on the command line starts at the working folder, where the setting starts at the root.
-    if python and (os.sep in python or os.path.exists(python)):
-        python = os.path.abspath(os.path.expanduser(python))
-    return load_project(root, python=python, cover=cover, runner_arguments=arguments.pytest_args)
+def project_for(
+    root: Path, arguments: Namespace, cover: Iterable[str], language: Language = "python"
+) -> Project:
+    return load_project(
+        root,
+        language=language,
+        python=_program(arguments.python),
+        node=_program(vars(arguments).get("node")),
+        cover=cover,
+        runner_arguments=vars(arguments).get("runner_args", [])
+        if language == "node"
+        else arguments.pytest_args,
+    )
+
+
+def _program(given: str | None) -> str | None:
+    """A path on the command line starts at the working folder, not at the root."""
+    if given and (os.sep in given or os.path.exists(given)):
+        return os.path.abspath(os.path.expanduser(given))
+    return given

@@ -4,15 +4,26 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from edgewise.errors import UserError
+from edgewise.project import Language
 from edgewise.runtimes.discovery import (
     FoundProperty,
     find_properties,
     find_root,
+    language_of,
     property_files,
     read_source,
 )
+from edgewise.runtimes.found import is_within
+
+
+class Home(NamedTuple):
+    """A folder can be the root of a project in each language."""
+
+    root: Path
+    language: Language
 
 
 @dataclass(frozen=True)
@@ -26,30 +37,38 @@ class Selector:
     def __str__(self) -> str:
         return f"{self.path}::{self.name}" if self.name else self.path
 
+    @property
+    def is_case(self) -> bool:
+        """Whether it names a pytest parameter, which only the runner knows."""
+        return "[" in self.name and language_of(self.path) == "python"
+
     def found_in(self, root: Path) -> dict[str, FoundProperty]:
-        """What the source shows, by ID without parameters. Raises OSError or SyntaxError."""
-        found = find_properties(Path(self.path), read_source(root / self.path))
+        """What the source shows, by ID without parameters.
+
+        Raises OSError, SyntaxError or UserError.
+        """
+        found = find_properties(root / self.path, read_source(root / self.path))
         by_id = {f"{self.path}::{each.selector_name}": each for each in found}
-        wanted = f"{self.path}::{self.name.partition('[')[0]}" if self.name else self.path
+        wanted = f"{self.path}::{self.name.partition('[')[0]}" if self.is_case else str(self)
         return {key: each for key, each in by_id.items() if is_within(key, wanted)}
 
 
-def is_within(property_id: str, holder: str) -> bool:
-    return property_id == holder or property_id.startswith((f"{holder}::", f"{holder}["))
-
-
 def select(arguments: Sequence[str]) -> dict[Path, list[Selector]]:
+    return {home.root: selectors for home, selectors in select_projects(arguments).items()}
+
+
+def select_projects(arguments: Sequence[str]) -> dict[Home, list[Selector]]:
     """No arguments mean the whole project. Raises UserError for a path that does not exist."""
-    projects: dict[Path, dict[Selector, Selector]] = {}
+    projects: dict[Home, dict[Selector, Selector]] = {}
     for argument in arguments or [str(current_root())]:
         path, _, name = argument.partition("::")
         for file in _files(path, name):
             root = find_root(file, Path.cwd())
             selector = Selector(file.relative_to(root).as_posix(), name, os.path.isdir(path))
-            selectors = projects.setdefault(root.resolve(), {})
+            selectors = projects.setdefault(Home(root.resolve(), language_of(file)), {})
             if selector not in selectors or not selector.searched:
                 selectors[selector] = selector
-    return {root: list(selectors.values()) for root, selectors in projects.items()}
+    return {home: list(selectors.values()) for home, selectors in projects.items()}
 
 
 def current_root() -> Path:
@@ -63,7 +82,7 @@ def stored_roots(folder: str | None) -> Iterator[Path]:
         return
     root = current_root()
     yield root
-    yield from (nested for nested in select([]) if nested != root)
+    yield from dict.fromkeys(home.root for home in select_projects([]) if home.root != root)
 
 
 def existing_folder(text: str) -> Path:

@@ -4,54 +4,80 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from edgewise.runtimes.found import FoundProperty
+from edgewise.runtimes.found import NODE_SUFFIXES, FoundProperty, language_of
+from edgewise.runtimes.node import discovery as node
 from edgewise.runtimes.python import borrowing
 from edgewise.runtimes.python import discovery as python
 
-__all__ = ["FoundProperty", "find_properties", "find_root", "property_files", "read_source"]
+__all__ = [
+    "FoundProperty",
+    "find_properties",
+    "find_root",
+    "is_ready",
+    "language_of",
+    "property_files",
+    "read_source",
+]
 
-_FOREIGN_FOLDERS = frozenset({"node_modules", "build", "dist"})
-_TEST_FOLDERS = frozenset({"test", "tests"})
+_FOREIGN_FOLDERS = frozenset({"node_modules", "bower_components", "build", "dist"})
+_TEST_FOLDERS = frozenset({"test", "tests", "__tests__"})
 
 
 def find_properties(path: Path, text: str) -> list[FoundProperty]:
-    """The properties in `text`, in source order. Raises SyntaxError if it does not parse."""
+    """The properties in `text`, in source order. Its imports are looked for from `path`.
+
+    Raises SyntaxError if it does not parse, and UserError if it cannot be read at all.
+    """
+    if language_of(path) == "node":
+        return node.find_properties(path, text)
     return python.find_properties(path, text) if path.suffix == python.SUFFIX else []
+
+
+def is_ready(path: Path, text: str) -> bool:
+    """Whether `find_properties` has nothing to install or start first."""
+    return language_of(path) != "node" or node.is_ready(path, text)
 
 
 def read_source(path: Path) -> str:
     """The text as its runtime reads it. Raises OSError, or SyntaxError if it cannot be decoded."""
-    return python.read_source(path)
+    return node.read_source(path) if language_of(path) == "node" else python.read_source(path)
 
 
 def property_files(root: Path) -> Iterator[Path]:
     """Every file under `root` that holds a property, whatever its name, in a fixed order."""
     files = list(_source_files(root))
-    lent = borrowing.lent_names(files)
-    return (
-        path for path in files if python.holds_properties(path) or borrowing.borrows(path, lent)
-    )
+    lent = borrowing.lent_names(path for path in files if path.suffix == python.SUFFIX)
+
+    def holds_properties(path: Path) -> bool:
+        if language_of(path) == "node":
+            return node.holds_properties(path)
+        return python.holds_properties(path) or borrowing.borrows(path, lent)
+
+    return filter(holds_properties, files)
 
 
 def _source_files(root: Path) -> Iterator[Path]:
     for folder, folders, files in os.walk(root):
         folders[:] = sorted(name for name in folders if not _is_foreign(Path(folder, name)))
         for name in sorted(files):
-            if name.endswith(python.SUFFIX) and os.path.isfile(Path(folder, name)):
-                yield Path(folder, name)
+            path = Path(folder, name)
+            if name.endswith((python.SUFFIX, *NODE_SUFFIXES)) and os.path.isfile(path):
+                yield path
 
 
 def find_root(path: Path, workspace: Path | None = None) -> Path:
-    """The nearest project root at or above `path`. Symlinks are kept.
+    """The nearest project root at or above `path`, of the file's language. Symlinks are kept.
 
     Where no folder is marked as a root, it is `workspace` if that holds the path, or else the
     first folder above the path's packages and test folders.
     """
     path = Path(os.path.abspath(path))
     start = path if path.is_dir() else path.parent
+    marks = {"python": python.is_root, "node": node.is_root}
+    wanted = marks.values() if start == path else [marks[language_of(path)]]
     folders = [start, *start.parents]
     for folder in folders:
-        if any(os.path.exists(folder / marker) for marker in (*python.ROOT_MARKERS, ".git")):
+        if os.path.exists(folder / ".git") or any(is_root(folder) for is_root in wanted):
             return folder
     if workspace in folders:
         return Path(workspace)

@@ -36,9 +36,13 @@ class FoundProperty:
     titles: tuple[str | None, ...] = ()
     """Of a JavaScript test's groups, then its own. None stands for one computed at run time."""
     ordinal: int = 1
-    """Its place among the `fc.assert` and `fc.check` calls of its test."""
+    """Its place among the properties of the file's tests that have these titles."""
     skipped: str | None = None
     """Why the source already shows that it gets no campaign."""
+    certain: bool = True
+    """Whether running the file is sure to give the same names to its test's properties."""
+    subtest: bool = False
+    """Whether its test is defined inside another, and so runs only if that one does."""
 
 
 def language_of(path: Path | str) -> Language:

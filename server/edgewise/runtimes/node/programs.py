@@ -20,7 +20,7 @@ def find_node(root: Path, chosen: str | None = None) -> Path:
             return Path(os.path.abspath(program))
     raise UserError(
         f"{chosen} does not exist or is not executable. "
-        f'It is named by `node` under "edgewise" in {root / "package.json"}.'
+        'Name the project\'s Node with --node, or with `node` under "edgewise" in package.json.'
     )
 
 

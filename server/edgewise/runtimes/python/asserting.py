@@ -4,10 +4,10 @@ import ast
 
 from edgewise.campaign.report import Hypothesis
 from edgewise.errors import UserError
+from edgewise.runtimes.edits import SourceEdit
 from edgewise.runtimes.python.editing import (
     Editor,
     Function,
-    SourceEdit,
     bindings,
     enclosing_scopes,
     first_line,

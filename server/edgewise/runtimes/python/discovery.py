@@ -19,7 +19,7 @@ from edgewise.runtimes.protocol import Span
 from edgewise.runtimes.python.names import Names
 
 SUFFIX = ".py"
-ROOT_MARKERS = (
+_ROOT_MARKERS = (
     "pyproject.toml",
     "setup.py",
     "setup.cfg",
@@ -42,6 +42,10 @@ def read_source(path: Path) -> str:
         return decode_source(path.read_bytes())
     except (UnicodeError, LookupError) as error:
         raise SyntaxError(str(error)) from error
+
+
+def is_root(folder: Path) -> bool:
+    return any(os.path.exists(folder / marker) for marker in _ROOT_MARKERS)
 
 
 def is_package(folder: Path) -> bool:

@@ -6,42 +6,18 @@ import re
 import tokenize
 import warnings
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
 
 from edgewise.errors import UserError
+from edgewise.runtimes.edits import BOM, LINE, SourceEdit, apply_edits
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Position = tuple[int, int]
-
-_BOM = "\ufeff"
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-
-
-@dataclass(frozen=True)
-class SourceEdit:
-    """Lines and columns count from 1, columns in code points. The end is exclusive."""
-
-    line: int
-    column: int
-    end_line: int
-    end_column: int
-    text: str
-
-
-def apply_edits(text: str, edits: list[SourceEdit]) -> str:
-    """Edits refer to the original text. Those at one position keep their order."""
-    starts = [0, *(line.end() for line in _LINE.finditer(text))]
-    for edit in sorted(edits, key=lambda edit: (edit.line, edit.column))[::-1]:
-        start = starts[edit.line - 1] + edit.column - 1
-        end = starts[edit.end_line - 1] + edit.end_column - 1
-        text = text[:start] + edit.text + text[end:]
-    return text
 
 
 def parse(text: str, what: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text.removeprefix(_BOM))
+            return ast.parse(text.removeprefix(BOM))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise UserError(f"{what} is not valid Python: {error}") from error
 
@@ -50,7 +26,7 @@ class Editor:
     def __init__(self, text: str) -> None:
         self.tree = parse(text, "The file")
         self._text = text
-        self._lines: list[str] = _LINE.findall(text.removeprefix(_BOM))
+        self._lines: list[str] = LINE.findall(text.removeprefix(BOM))
         ending = re.search(r"\r\n?|\n", text)
         self._newline = ending[0] if ending else "\n"
         self._edits: list[SourceEdit] = []
@@ -142,7 +118,7 @@ class Editor:
 
     def _position(self, line: int, offset: int) -> Position:
         before = self._lines[line - 1].encode()[:offset].decode() if offset else ""
-        return line, len(before) + 1 + (line == 1 and self._text.startswith(_BOM))
+        return line, len(before) + 1 + (line == 1 and self._text.startswith(BOM))
 
     def _encoding(self) -> str:
         head = "".join(self._lines[:2]).encode("ascii", "replace")
