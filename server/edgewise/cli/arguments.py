@@ -3,9 +3,12 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from pathlib import Path
 from typing import get_args
 
 from edgewise.campaign.options import PolicyName
+
+_RUN_FORMATS = ("text", "json", "html", "sarif", "junit", "lcov")
 
 
 def parse_arguments(argv: Sequence[str] | None) -> Namespace:
@@ -34,15 +37,22 @@ def _run(parser: ArgumentParser) -> None:
     budgets = parser.add_mutually_exclusive_group()
     budgets.add_argument(
         "--budget",
-        type=_seconds,
+        type=seconds,
         metavar="SECONDS",
         help="for each property, start-up included (default: the setting, or 10)",
     )
     budgets.add_argument(
-        "--total-budget", type=_seconds, metavar="SECONDS", help="shared among all properties"
+        "--total-budget", type=seconds, metavar="SECONDS", help="shared among all properties"
     )
     parser.add_argument(
-        "--max-executions", type=_count, metavar="N", help="a bound that repeats exactly"
+        "-j",
+        "--jobs",
+        type=count,
+        metavar="N",
+        help="campaigns at a time (default: one for each core with --total-budget, otherwise 1)",
+    )
+    parser.add_argument(
+        "--max-executions", type=count, metavar="N", help="a bound that repeats exactly"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
     parser.add_argument(
@@ -69,7 +79,16 @@ def _run(parser: ArgumentParser) -> None:
     )
     _runner(parser)
     _verbose(parser, "show every frontier edge and hypothesis, and the solver's models")
-    _format(parser)
+    _format(parser, _RUN_FORMATS)
+    parser.add_argument(
+        "--output",
+        action="append",
+        type=_output,
+        default=[],
+        dest="outputs",
+        metavar="FORMAT=FILE",
+        help="also write the results to a file, as in --output junit=report.xml (repeatable)",
+    )
 
 
 def _list(parser: ArgumentParser) -> None:
@@ -87,7 +106,7 @@ def _witness(parser: ArgumentParser) -> None:
 def _shrink(parser: ArgumentParser) -> None:
     _witness(parser)
     parser.add_argument(
-        "--budget", type=_seconds, metavar="SECONDS", help="default: the setting, or 10"
+        "--budget", type=seconds, metavar="SECONDS", help="default: the setting, or 10"
     )
 
 
@@ -130,6 +149,15 @@ def _runner(parser: ArgumentParser) -> None:
         metavar="ARG",
         help="pass one argument to pytest, as in --pytest-arg=-mslow (repeatable)",
     )
+    parser.add_argument("--node", metavar="PATH", help="the project's Node, if not the one in PATH")
+    parser.add_argument(
+        "--runner-arg",
+        action="append",
+        default=[],
+        dest="runner_args",
+        metavar="ARG",
+        help="pass one argument to a JavaScript project's test runner (repeatable)",
+    )
 
 
 def _root(parser: ArgumentParser) -> None:
@@ -140,11 +168,19 @@ def _verbose(parser: ArgumentParser, effect: str) -> None:
     parser.add_argument("-v", "--verbose", action="store_true", help=effect)
 
 
-def _format(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+def _format(parser: ArgumentParser, names: Sequence[str] = ("text", "json")) -> None:
+    parser.add_argument("--format", choices=names, default="text", help="default: text")
 
 
-def _seconds(text: str) -> float:
+def _output(text: str) -> tuple[str, Path]:
+    name, _, file = text.partition("=")
+    if name not in _RUN_FORMATS or not file:
+        names = ", ".join(_RUN_FORMATS)
+        raise ArgumentTypeError(f"{text!r} is not FORMAT=FILE, with one of {names}")
+    return name, Path(file).expanduser()
+
+
+def seconds(text: str) -> float:
     try:
         if 0 < float(text) < math.inf:
             return float(text)
@@ -153,7 +189,7 @@ def _seconds(text: str) -> float:
     raise ArgumentTypeError(f"{text!r} is not a positive number of seconds")
 
 
-def _count(text: str) -> int:
+def count(text: str) -> int:
     if text.isdecimal() and int(text) > 0:
         return int(text)
     raise ArgumentTypeError(f"{text!r} is not a positive whole number")

@@ -8,9 +8,10 @@ from pathlib import Path
 from edgewise.campaign.report import DecisionTrace, Report, Step, TargetRecord
 from edgewise.cli import exit_codes
 from edgewise.cli.selection import stored_roots
-from edgewise.cli.terminal import Line, counted, show, show_json
+from edgewise.cli.terminal import Line, show, show_json
 from edgewise.errors import UserError
 from edgewise.evidence.store import Store
+from edgewise.phrases import counted
 
 _SHOWN = 12
 

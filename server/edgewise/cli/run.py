@@ -1,57 +1,55 @@
-"""`edgewise run`: a campaign on each selected property, one after another."""
+"""`edgewise run`: a campaign on each selected property."""
 
+import math
 import os
 import time
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import suppress
 from pathlib import Path
 
-from edgewise.campaign.campaign import Campaign
 from edgewise.campaign.options import Options
-from edgewise.campaign.report import Report
-from edgewise.cli.collection import collect
+from edgewise.cli.gathering import Gatherer
 from edgewise.cli.interrupts import stop_on_interrupt
-from edgewise.cli.progress import show_progress, show_status
-from edgewise.cli.projects import project_for
+from edgewise.cli.progress import show_progress
 from edgewise.cli.results import Results
-from edgewise.cli.selection import Selector, select
+from edgewise.cli.selection import Home, Selector, select_projects
 from edgewise.errors import UserError
-from edgewise.runtimes.launch import launch
-from edgewise.runtimes.runtime import Runtime
-from edgewise.runtimes.worker import ToolError
-from edgewise.settings import load_settings
+from edgewise.evidence.store import Store
+from edgewise.suite.entries import Entry, Lineup
+from edgewise.suite.pool import Pool
+from edgewise.suite.rounds import Round
+from edgewise.suite.solitude import run_alone
 
-_SMALLEST_SHARE = 1.0
-"""Seconds. Thinner shares of a total budget would all go on start-up."""
+_FILES_IN_A_BATCH = 50
+_TIGHT_SHARE = 5.0
+"""Seconds. With less for each property, some may get no turn."""
 
 
 def run(arguments: Namespace, started: float) -> int:
-    projects = select(arguments.selectors)
     results = Results(arguments, started)
-    try:
-        if arguments.total_budget:
-            _Run(arguments, results, started).share_budget(projects)
-        else:
-            _Run(arguments, results, started).budget_each(projects)
-    except UserError as error:
-        results.add_error(str(error))
-    except KeyboardInterrupt:
-        results.interrupted = True
-    if not (results.reports or results.errors or results.interrupted):
-        results.add_error(
-            f"No property found in {', '.join(arguments.selectors) or 'the project'}."
-        )
-    return results.finish()
+    projects = select_projects(arguments.selectors)
+    lineup = Lineup(results.add)
+    with stop_on_interrupt() as interrupt:
+        with suppress(KeyboardInterrupt), Pool(interrupt, show_progress) as pool:
+            _Run(arguments, results, pool, lineup, started).explore(projects)
+        lineup.deliver(everything=True)
+        results.interrupted = interrupt.is_set()
+        if not (results.outcomes or results.errors or results.interrupted):
+            where = ", ".join(arguments.selectors) or "the project"
+            results.add_error(f"No property found in {where}.")
+        return results.finish()
 
 
 class _Run:
-    def __init__(self, arguments: Namespace, results: Results, started: float) -> None:
-        self._arguments = arguments
-        self._results = results
-        self._waiting_since = started
-        """The next campaign pays for all that has happened since: launching and collecting."""
-        self._seen: set[tuple[Path, str]] = set()
+    def __init__(
+        self, arguments: Namespace, results: Results, pool: Pool, lineup: Lineup, started: float
+    ) -> None:
+        self._pool = pool
+        self._lineup = lineup
+        self._started = started
+        self._ends_at = started + (arguments.total_budget or math.inf)
+        self._jobs: int = arguments.jobs or (_cores() if arguments.total_budget else 1)
+        self._gatherer = Gatherer(pool, arguments, results.add_error, self._ends_at)
         self._options = Options(
             seed=arguments.seed,
             policy=arguments.policy,
@@ -60,70 +58,47 @@ class _Run:
             fresh=arguments.fresh,
         )
 
-    def budget_each(self, projects: dict[Path, list[Selector]]) -> None:
-        """Collects a file at a time, because the collecting worker serves its first campaign."""
-        for root, selectors in projects.items():
-            with self._reporting_errors(), self._launch(root) as runtime:
-                budget = self._arguments.budget or load_settings(root).budget
-                for selector in selectors:
-                    for name in self._collect(runtime, [selector], budget):
-                        self._campaign(runtime, name, budget)
-                    self._waiting_since = time.monotonic()
+    def explore(self, projects: dict[Home, list[Selector]]) -> None:
+        if self._jobs == 1 and self._ends_at == math.inf:
+            self._file_by_file(projects)
+        else:
+            self._all_at_once(projects)
 
-    def share_budget(self, projects: dict[Path, list[Selector]]) -> None:
-        """Time that one campaign leaves unused goes to those after it."""
-        deadline = self._waiting_since + self._arguments.total_budget
-        with ExitStack() as runtimes:
-            jobs: list[tuple[Runtime, str]] = []
-            for root, selectors in projects.items():
-                with self._reporting_errors():
-                    runtime = runtimes.enter_context(self._launch(root))
-                    names = self._collect(runtime, selectors, deadline - time.monotonic())
-                    jobs += [(runtime, name) for name in names]
-            for done, (runtime, name) in enumerate(jobs):
-                now = time.monotonic()
-                if now < deadline:
-                    share = max((deadline - now) / (len(jobs) - done), _SMALLEST_SHARE)
-                    self._campaign(runtime, name, min(now + share, deadline) - self._waiting_since)
-                else:
-                    message = "The total budget ran out before its turn."
-                    report = Report(property=name, verdict="inconclusive", message=message)
-                    self._results.add(runtime.project.root, report)
+    def _file_by_file(self, projects: dict[Home, list[Selector]]) -> None:
+        """The worker that collects a file serves its first campaign, which pays for collecting."""
+        started = self._started
+        for entries in self._gatherer.batches(projects, 1):
+            self._lineup.extend(entries)
+            waiting = [entry for entry in entries if not entry.settled]
+            Round(self._pool, self._lineup, self._options, waiting, lanes=1).run(started)
+            started = time.monotonic()
 
-    @contextmanager
-    def _reporting_errors(self) -> Iterator[None]:
-        """A project that cannot be run is reported, and the others still run."""
-        try:
-            yield
-        except (UserError, ToolError) as error:
-            self._results.add_error(str(error))
+    def _all_at_once(self, projects: dict[Home, list[Selector]]) -> None:
+        pool, lineup, options = self._pool, self._lineup, self._options
+        # The other lanes load while the first one collects.
+        pool.resize(min(self._jobs, sum(map(len, projects.values()))))
+        waiting: list[Entry] = []
+        for entries in self._gatherer.batches(projects, _FILES_IN_A_BATCH):
+            lineup.extend(entries)
+            waiting += (entry for entry in entries if not entry.settled)
+        is_tight = (self._ends_at - time.monotonic()) * self._jobs < _TIGHT_SHARE * len(waiting)
+        if is_tight and not options.fresh:
+            waiting = _longest_neglected_first(waiting)
+        together = Round(pool, lineup, options, waiting, self._jobs, self._ends_at)
+        together.run()
+        run_alone(pool, lineup, options, together.suspects, self._ends_at, together.shares.least)
 
-    def _launch(self, root: Path) -> Runtime:
-        project = project_for(root, self._arguments, self._arguments.cover)
-        show_status(f"starting {project.executable}")
-        return launch(project)
 
-    def _collect(self, runtime: Runtime, selectors: list[Selector], budget: float) -> list[str]:
-        """The properties that no earlier selector named. What will not run is reported now."""
-        root = runtime.project.root
-        collection = collect(runtime, selectors, budget)
-        for selector in collection.unmatched:
-            where = os.path.relpath(root / selector.path)
-            self._results.add_error(f"No property found: {where} has no {selector.name}.")
-        for report in collection.left_out:
-            if self._is_new(root, report.property):
-                self._results.add(root, report)
-        return [name for name in collection.properties if self._is_new(root, name)]
+def _cores() -> int:
+    """Those that this process may use, where the system tells."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-    def _is_new(self, root: Path, name: str) -> bool:
-        new = (root, name) not in self._seen
-        self._seen.add((root, name))
-        return new
 
-    def _campaign(self, runtime: Runtime, name: str, budget: float) -> None:
-        with stop_on_interrupt() as stop, Campaign(runtime, name, self._options) as campaign:
-            report = campaign.run(budget, show_progress, started=self._waiting_since, stop=stop)
-            self._results.add(runtime.project.root, report)
-        if stop.is_set():
-            raise KeyboardInterrupt
-        self._waiting_since = time.monotonic()
+def _longest_neglected_first(entries: list[Entry]) -> list[Entry]:
+    """So that it is not the same properties that go without in every run."""
+    roots = list(dict.fromkeys(entry.project.root for entry in entries))
+    recency: dict[tuple[Path, str], int] = {}
+    for root in roots:
+        with suppress(UserError), Store(root) as store:
+            recency |= {(root, name): rank for rank, name in enumerate(store.properties())}
+    return sorted(entries, key=lambda entry: recency.get((entry.project.root, entry.name), -1))

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TextIO
 
+from edgewise.phrases import printable
+
 Style = Literal["plain", "bold", "dim", "red", "green", "yellow"]
 
 _STYLE_CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33"}
@@ -25,18 +27,27 @@ class Line:
 def show(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     coloured = is_terminal(stream) and not os.environ.get("NO_COLOR")
-    for line in lines:
-        for part in line.text.rstrip("\n").split("\n"):
-            text = harmless(part, stream)
-            if coloured and line.style != "plain":
-                text = f"\x1b[{_STYLE_CODES[line.style]}m{text}\x1b[0m"
-            stream.write(f"{'  ' * line.indent}{text}\n" if part else "\n")
+    stream.write(_encodable(plain_text(lines, coloured), stream))
     stream.flush()
 
 
+def plain_text(lines: Iterable[Line], coloured: bool = False) -> str:
+    pieces = []
+    for line in lines:
+        for part in printable(line.text.rstrip("\n")).split("\n"):
+            is_styled = coloured and line.style != "plain"
+            text = f"\x1b[{_STYLE_CODES[line.style]}m{part}\x1b[0m" if is_styled else part
+            pieces.append(f"{'  ' * line.indent}{text}\n" if part else "\n")
+    return "".join(pieces)
+
+
 def show_json(document: object) -> None:
+    print(json_text(document), end="", flush=True)
+
+
+def json_text(document: object) -> str:
     """ASCII only: escapes carry control characters and lone surrogates through any locale."""
-    print(json.dumps(document, indent=2), flush=True)
+    return json.dumps(document, indent=2) + "\n"
 
 
 def complain(message: str) -> None:
@@ -45,11 +56,11 @@ def complain(message: str) -> None:
 
 def harmless(text: str, stream: TextIO) -> str:
     """One line, with escapes for whatever is not printable or not in the stream's encoding."""
-    printable = "".join(
-        character if character.isprintable() else character.encode("unicode_escape").decode()
-        for character in text.replace("\t", "    ")
-    )
-    return printable.encode(stream.encoding, "backslashreplace").decode(stream.encoding)
+    return _encodable(printable(text).replace("\n", "\\n"), stream)
+
+
+def _encodable(text: str, stream: TextIO) -> str:
+    return text.encode(stream.encoding, "backslashreplace").decode(stream.encoding)
 
 
 def width(text: str) -> int:
@@ -60,7 +71,3 @@ def width(text: str) -> int:
 
 def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
-
-
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from edgewise import phrases
 from edgewise.campaign.report import (
     DefinitionError,
     Edge,
@@ -11,40 +12,32 @@ from edgewise.campaign.report import (
     Verdict,
     Witness,
 )
-from edgewise.cli.terminal import Line, Style, counted
+from edgewise.cli.terminal import Line, Style
 from edgewise.cli.view import View
 from edgewise.runtimes.protocol import Failure
 
-VERDICTS: dict[Verdict, tuple[str, Style]] = {
-    "counterexample": ("counterexample", "red"),
-    "no-counterexample": ("no counterexample found", "green"),
-    "definition-error": ("definition error", "red"),
-    "flaky": ("flaky", "yellow"),
-    "inconclusive": ("inconclusive", "yellow"),
-    "skipped": ("skipped", "dim"),
-    "tool-error": ("tool error", "red"),
+_STYLES: dict[Verdict, Style] = {
+    "counterexample": "red",
+    "no-counterexample": "green",
+    "definition-error": "red",
+    "flaky": "yellow",
+    "inconclusive": "yellow",
+    "skipped": "dim",
+    "tool-error": "red",
 }
-_ORIGINS = {
-    "random": "by random generation",
-    "mutation": "by mutation",
-    "solver": "by the solver",
-    "example": "among the test's examples",
-    "stored": "among the stored inputs",
-    "replay": "in a replay",
-    "shrink": "while shrinking",
-}
-_POINTS = {"entry": "on entry to", "exit": "on return from", "assertion": "at the assertion in"}
 _SHOWN = 8
 """How many edges, hypotheses or notes a section holds unless all are asked for."""
 
 
 def report_lines(report: Report, view: View, *, verbose: bool) -> Iterator[Line]:
-    words, style = VERDICTS[report.verdict]
-    yield Line(f"{view.path(report.property)}: {words}", style=style)
+    heading = f"{view.path(report.property)}: {phrases.VERDICTS[report.verdict]}"
+    yield Line(heading, style=_STYLES[report.verdict])
     if report.executions or report.statuses:
-        yield Line(_counts(report), 1, "dim")
+        yield Line(phrases.counts(report), 1, "dim")
     if report.message and all(report.message != e.message for e in report.definition_errors):
         yield Line(report.message, 1)
+    if report.storage_problem:
+        yield Line(report.storage_problem, 1, "yellow")
     for witness in report.witnesses:
         if witness.kind == "counterexample":
             yield Line()
@@ -74,9 +67,7 @@ def report_lines(report: Report, view: View, *, verbose: bool) -> Iterator[Line]
 
 
 def witness_lines(witness: Witness, view: View) -> Iterator[Line]:
-    found = f"found {_ORIGINS[witness.origin]} after {witness.found_after:.2f} s"
-    kind = "Edge witness" if witness.kind == "edge" else witness.kind.capitalize()
-    yield Line(f"{kind} {witness.id}, {found}{', shrunk' if witness.shrunk else ''}", 1, "bold")
+    yield Line(phrases.witness_heading(witness), 1, "bold")
     yield Line(witness.arguments or witness.shown, 2, "bold")
     if witness.traceback:
         yield Line(witness.traceback, 2)
@@ -99,22 +90,6 @@ def witness_lines(witness: Witness, view: View) -> Iterator[Line]:
         yield Line("Saved for the test runner: its next plain run fails on this input.", 2, "dim")
 
 
-def _counts(report: Report) -> str:
-    parts = [
-        f"{counted(report.executions, 'run')} in {report.seconds:.1f} s "
-        f"({report.startup_seconds:.1f} s of start-up)"
-    ]
-    if discarded := report.statuses.get("discarded"):
-        parts.append(f"{discarded:,} more discarded")
-    if report.edges:
-        covered = sum(edge.status == "covered" for edge in report.edges)
-        parts.append(f"{covered} of {counted(len(report.edges), 'edge')} covered")
-    parts.append(f"seed {report.seed}")
-    if report.ended == "stopped":
-        parts.append("stopped early")
-    return ", ".join(parts)
-
-
 def _section(title: str, entries: Sequence[list[Line]], complete: bool) -> Iterator[Line]:
     if not entries:
         return
@@ -135,7 +110,7 @@ def _failure(failure: Failure, view: View) -> Iterator[Line]:
     for frame in failure.frames:
         yield Line(f"{view.path(frame.path)}:{frame.line} in {frame.function}", 2, "dim")
         yield Line(frame.text, 3)
-    yield Line(": ".join(filter(None, [failure.exception, failure.message])), 2)
+    yield Line(phrases.raised(failure), 2)
 
 
 def _definition_error(error: DefinitionError, view: View) -> Iterator[Line]:
@@ -149,8 +124,7 @@ def _definition_error(error: DefinitionError, view: View) -> Iterator[Line]:
 
 
 def _incident(incident: Incident) -> list[Line]:
-    repeats = ", repeatable" if incident.repeatable else ""
-    lines = [Line(f"{incident.kind}, {counted(incident.count, 'time')}{repeats}", 2, "yellow")]
+    lines = [Line(phrases.incident_heading(incident), 2, "yellow")]
     lines.append(Line(incident.detail, 3))
     if incident.arguments:
         lines.append(Line(f"Input: {incident.arguments}", 3))
@@ -164,14 +138,6 @@ def _edge(edge: Edge, view: View) -> list[Line]:
 
 
 def _hypothesis(hypothesis: Hypothesis, view: View) -> list[Line]:
-    guard = f"  when {hypothesis.guard}" if hypothesis.guard else ""
-    facts = [
-        f"{view.path(hypothesis.path)}:{hypothesis.line} "
-        f"{_POINTS[hypothesis.point]} {hypothesis.function}",
-        counted(sum(hypothesis.support.values()), "input"),
-    ]
-    if hypothesis.contradictions:
-        facts.append(f"refuted by witness {hypothesis.contradictions[0]}")
-    elif hypothesis.challenges:
-        facts.append(f"challenged {counted(hypothesis.challenges, 'time')}")
-    return [Line(hypothesis.formula + guard, 2), Line(", ".join(facts), 3, "dim")]
+    place = f"{view.path(hypothesis.path)}:{hypothesis.line} {phrases.point(hypothesis)}"
+    facts = f"{place}, {phrases.standing(hypothesis)}"
+    return [Line(phrases.formula(hypothesis), 2), Line(facts, 3, "dim")]

@@ -4,24 +4,35 @@ import os
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from edgewise.cli.selection import current_root
 from edgewise.cli.terminal import Line, harmless, width
-from edgewise.digests import source_digest
-from edgewise.runtimes.discovery import read_source
+from edgewise.quoting import Sources
 from edgewise.runtimes.protocol import Span
 
-_LONGEST_QUOTE = 200
+
+def runner_options(arguments: Namespace) -> list[str]:
+    """The options that a later command needs in order to find the same environment."""
+    options = ["--python", arguments.python] if arguments.python else []
+    options += ["--node", arguments.node] if arguments.node else []
+    options += (f"--pytest-arg={each}" for each in arguments.pytest_args)
+    return options + [f"--runner-arg={each}" for each in arguments.runner_args]
+
+
+def shown_path(path: Path) -> str:
+    """For files that other tools read: from the working folder, unless it lies outside."""
+    path = Path(os.path.normpath(path))
+    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
 
 
 class View:
-    def __init__(self, root: Path, arguments: Namespace, sources: Mapping[str, str]) -> None:
+    def __init__(self, root: Path, options: Sequence[str], digests: Mapping[str, str]) -> None:
         self._root = root
-        self._arguments = arguments
-        self._digests = sources
-        self._lines: dict[str, list[str]] = {}
+        self._options = options
+        self._digests = digests
+        self._sources = Sources(root)
 
     def path(self, path: str) -> str:
         """As terminals and editors can follow it. Also takes a property's ID."""
@@ -33,15 +44,12 @@ class View:
 
     def quote(self, span: Span, indent: int) -> Iterator[Line]:
         """The span's first line, underlined. Nothing if the file has changed since."""
-        lines = self._source_lines(span.path)
-        if span.line > len(lines) or len(lines[span.line - 1]) > _LONGEST_QUOTE:
+        if not (parts := self._sources.quote(span, self._digests)):
             return
-        line = lines[span.line - 1].rstrip()
-        end = span.end_column - 1 if span.end_line == span.line else len(line)
-        before, marked = line[: span.column - 1].lstrip(), line[span.column - 1 : end]
+        before, marked, _ = parts
         offset, length = (width(harmless(part, sys.stdout)) for part in (before, marked))
         number = str(span.line)
-        yield Line(f"{number} | {line.lstrip()}", indent)
+        yield Line(f"{number} | {''.join(parts)}", indent)
         yield Line(f"{' ' * len(number)} | {' ' * offset}{'^' * length}", indent, "yellow")
 
     def command(self, verb: str, witness_id: str) -> str:
@@ -49,16 +57,4 @@ class View:
         words = ["edgewise", verb, witness_id]
         if self._root != current_root():
             words += ["--root", self.path(".")]
-        if self._arguments.python:
-            words += ["--python", self._arguments.python]
-        return shlex.join(words + [f"--pytest-arg={each}" for each in self._arguments.pytest_args])
-
-    def _source_lines(self, path: str) -> list[str]:
-        if path not in self._lines:
-            try:
-                text = read_source(self._root / path)
-            except (OSError, SyntaxError):
-                text = ""
-            unchanged = source_digest(text) == self._digests.get(path)
-            self._lines[path] = text.split("\n") if unchanged else []
-        return self._lines[path]
+        return shlex.join([*words, *self._options])

@@ -15,9 +15,10 @@ from edgewise.cli.projects import project_for
 from edgewise.cli.selection import stored_roots
 from edgewise.cli.terminal import Line, Style, show, show_json
 from edgewise.cli.text_report import witness_lines
-from edgewise.cli.view import View
+from edgewise.cli.view import View, runner_options
 from edgewise.errors import UserError
 from edgewise.evidence.store import Store, StoredWitness
+from edgewise.runtimes.found import language_of
 from edgewise.runtimes.launch import launch
 from edgewise.settings import load_settings
 
@@ -30,7 +31,7 @@ def replay(arguments: Namespace) -> int:
         witness = witness_json(replayed.witness)
         show_json({"property": stored.property, **replayed.model_dump(), "witness": witness})
     else:
-        show(_replay_lines(stored.property, replayed, View(root, arguments, {})))
+        show(_replay_lines(stored.property, replayed, View(root, runner_options(arguments), {})))
     if replayed.status == "failed":
         return exit_codes.COUNTEREXAMPLE
     ran_normally = replayed.status in ("passed", "discarded", "skipped")
@@ -39,7 +40,7 @@ def replay(arguments: Namespace) -> int:
 
 def shrink(arguments: Namespace) -> int:
     root, stored = _look_up(arguments)
-    budget = arguments.budget or load_settings(root).budget
+    budget = arguments.budget or load_settings(root, language_of(stored.property)).budget
     with _campaign(root, stored, arguments, "shrinking") as campaign:
         witness = campaign.shrink(stored.witness.id, budget)
     changed = witness.input.id != stored.witness.input.id
@@ -48,7 +49,7 @@ def shrink(arguments: Namespace) -> int:
             {"property": stored.property, "changed": changed, "witness": witness_json(witness)}
         )
     else:
-        view = View(root, arguments, {})
+        view = View(root, runner_options(arguments), {})
         outcome = f"shrunk from {stored.witness.shown}" if changed else "no simpler input found"
         heading = Line(f"{view.path(stored.property)}: {outcome}")
         show([heading, *witness_lines(witness, view)])
@@ -70,10 +71,11 @@ def _look_up(arguments: Namespace) -> tuple[Path, StoredWitness]:
 def _campaign(
     root: Path, stored: StoredWitness, arguments: Namespace, activity: str
 ) -> Iterator[Campaign]:
+    language = language_of(stored.property)
     show_status(f"{activity} {stored.witness.id}")
     try:
         with (
-            launch(project_for(root, arguments, stored.cover)) as runtime,
+            launch(project_for(root, arguments, stored.cover, language)) as runtime,
             Campaign(runtime, stored.property, Options()) as campaign,
         ):
             yield campaign

@@ -1,0 +1,1 @@
+"""A finished run as a document, in each of the formats that `edgewise run` writes."""

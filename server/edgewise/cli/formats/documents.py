@@ -1,0 +1,33 @@
+"""Each format's document by name. A format's code is loaded only when it is asked for."""
+
+from edgewise.cli.formats.finished import FinishedRun
+from edgewise.cli.json_report import campaign_json
+from edgewise.cli.terminal import Line, json_text, plain_text
+
+
+def document(name: str, run: FinishedRun) -> str:
+    match name:
+        case "text":
+            reports = (line for each in run.outcomes for line in (*run.lines_of(each), Line()))
+            return plain_text([*reports, *map(Line, run.errors), *run.summary()])
+        case "json":
+            campaigns = [campaign_json(outcome.root, outcome.report) for outcome in run.outcomes]
+            return json_text(
+                {"campaigns": campaigns, "errors": run.errors, "interrupted": run.interrupted}
+            )
+        case "html":
+            from edgewise.page import render_outcomes
+
+            return render_outcomes(run.outcomes, run.problems())
+        case "sarif":
+            from edgewise.cli.formats.sarif import sarif_log
+
+            return json_text(sarif_log(run))
+        case "junit":
+            from edgewise.cli.formats.junit import junit_xml
+
+            return junit_xml(run)
+        case _:
+            from edgewise.cli.formats.lcov import tracefile
+
+            return tracefile(run)
