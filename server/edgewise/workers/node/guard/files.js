@@ -106,6 +106,11 @@ class FileRules {
     if (isBuiltin("node:sqlite")) this.#guardDatabases();
   }
 
+  /** Whether it is in one of the run's own folders. @param {string} target */
+  isOwn(target) {
+    return this.#own.some((folder) => isWithin(target, folder));
+  }
+
   /**
    * The error with which a call must fail, if it must.
    * @param {string} call

@@ -6,7 +6,7 @@ const dns = require("node:dns");
 const net = require("node:net");
 const { hostname } = require("node:os");
 const { showCall } = require("./gate.js");
-const { callers, intercept, settle } = require("./interception.js");
+const { callers, intercept, isRunnersCall, settle } = require("./interception.js");
 const { fromRoot, targetOf } = require("./paths.js");
 
 const { apply } = Reflect;
@@ -184,7 +184,7 @@ class NetworkRules {
   #reachPath(path) {
     const key = socketKey(path);
     if (this.#everything || this.#hosts.has(key) || this.#gate.knows(key)) return null;
-    return this.#refuse(undefined, key);
+    return this.#files.isOwn(key) || isRunnersCall() ? null : this.#refuse(undefined, key);
   }
 
   /**
