@@ -52,6 +52,8 @@ class Bench:
         """Every run worth tracing, discarded ones too, in the order found."""
         self.troubles: list[Run] = []
         """Runs that neither passed nor were discarded, until they have been looked into."""
+        self.unexplained: dict[Literal["timeout", "crash"], str] = {}
+        """Workers that were lost while no input was known to be running."""
         self.statuses: Counter[Status] = Counter()
         self.added: list[str] = []
         self.faults: list[str] = []
@@ -211,10 +213,15 @@ class Bench:
             # Short slices, so that the evidence between two crashes still arrives.
             self._safe_slice = 1
             self.coverage.has_lost_executions = True
-            run = Run(
-                input=lost.running or Input(), origin=origin, status=lost.kind, detail=lost.detail
-            )
-            batch = Batch(statuses={lost.kind: 1}, runs=[run], work=LOST_WORKER_COST)
+            batch = Batch(statuses={lost.kind: 1}, work=LOST_WORKER_COST)
+            sent = request.inputs if isinstance(request, Replay) else []
+            if running := lost.running or (sent[0] if len(sent) == 1 else None):
+                batch.runs = [
+                    Run(input=running, origin=origin, status=lost.kind, detail=lost.detail)
+                ]
+            else:
+                self.unexplained.setdefault(lost.kind, lost.detail)
+                self.changed()
         seconds = time.monotonic() - started
         if seconds > request.seconds:
             # The clock cut it short, so the count missed something: a test that sleeps, say.

@@ -174,7 +174,11 @@ class Triage:
         assert run.status in ("timeout", "crash", "blocked")
         bench = self._bench
         bench.changed()
-        if run.status in self.incidents:
+        # A crash that does not repeat may hide one that does.
+        self._tries[run.status] += 1
+        known = self.incidents.get(run.status)
+        may_hide = run.status == "crash" and self._tries["crash"] <= MOST_TRIES
+        if known and (known.repeatable or not may_hide):
             return
         incident = self.incidents[run.status] = Incident(
             kind=run.status, arguments=run.shown or None, detail=run.detail

@@ -47,7 +47,12 @@ def describe_incidents(bench: Bench, triage: Triage) -> list[Incident]:
     ]
     if bench.opened.status == "blocked":
         incidents.append(Incident(kind="blocked", arguments=None, detail=bench.opened.message))
-    for incident in triage.incidents.values():
+    unexplained = (
+        Incident(kind=kind, arguments=None, detail=f"{detail}, in a generator or between inputs")
+        for kind, detail in bench.unexplained.items()
+        if kind not in triage.incidents
+    )
+    for incident in (*triage.incidents.values(), *unexplained):
         count = incident.count if incident.kind == "flaky" else bench.statuses[incident.kind]
         incidents.append(incident.model_copy(update={"count": count or 1}))
     return incidents

@@ -13,6 +13,8 @@ from edgewise.runtimes.protocol import Collected, Input, Open, Opened
 
 POLL_SECONDS = 0.1
 TEARDOWN_SECONDS = 2.0
+MEMORY_CAP = 4 << 30
+_OUT_OF_MEMORY = f"ran out of memory (Edgewise allows {MEMORY_CAP >> 30} GiB)"
 Reply = TypeVar("Reply", bound=BaseModel)
 Poll = Callable[[], None] | None
 """Called while waiting. If it raises, the worker is ended."""
@@ -31,6 +33,7 @@ class WorkerLost(Exception):
         self.kind = kind
         self.detail = detail
         self.running = running
+        """None where the input is not known, as while it is being generated."""
 
 
 class _Fault(BaseModel):
@@ -42,7 +45,11 @@ class _Farewell(BaseModel):
 
 
 class Worker:
-    def __init__(self, lines: Lines, control: Callable[[str], dict[str, Any]]) -> None:
+    def __init__(
+        self, lines: Lines, control: Callable[[str], dict[str, Any]], uncapped: int | None = None
+    ) -> None:
+        """`uncapped` is the ID of a process that cannot bound its own memory."""
+        self._uncapped = uncapped
         self.alive = True
         self._lines = lines
         self._control = control
@@ -96,7 +103,7 @@ class Worker:
             line = self._wait(seconds, stall, poll)
         except Closed:
             ended = self.kill()
-            raise WorkerLost("crash", _death(ended.get("exit")), _running(ended)) from None
+            raise WorkerLost("crash", _death(ended), _running(ended)) from None
         except BaseException:
             self.kill()
             raise
@@ -114,15 +121,15 @@ class Worker:
             if poll:
                 poll()
             now = time.monotonic()
-            if stall is not None:
-                seen = self._control("peek")
-                if seen["beat"] != beat:
-                    beat, since = seen["beat"], now
-                # A worker's first execution also pays for lazy imports and tables.
-                elif now - since > stall * (1 if beat else 2):
-                    raise WorkerLost(
-                        "timeout", f"was still running after {stall:.1f} s", _running(seen)
-                    )
+            seen = self._control("peek")
+            if self._uncapped and _memory(self._uncapped) > MEMORY_CAP:
+                raise WorkerLost("crash", _OUT_OF_MEMORY, _running(seen))
+            if seen["beat"] != beat:
+                beat, since = seen["beat"], now
+            # A worker's first execution also pays for lazy imports and tables.
+            elif stall is not None and now - since > stall * (1 if beat else 2):
+                detail = f"was still running after {stall:.1f} s"
+                raise WorkerLost("timeout", detail, _running(seen))
             if now > started + seconds:
                 raise WorkerLost("late", f"took more than {seconds:.1f} s", None)
         return line
@@ -148,16 +155,29 @@ class Worker:
         if self.alive:
             self.alive = False
             self._lines.socket.close()
-            with contextlib.suppress(ToolError):
-                return self._control("end")
+            return self._control("end")
         return {}
 
 
 def _running(state: dict[str, Any]) -> Input | None:
-    return Input.model_validate(state["input"]) if state.get("beat", 0) > 0 else None
+    is_known = state.get("beat", 0) > 0 and state.get("input") is not None
+    return Input.model_validate(state["input"]) if is_known else None
 
 
-def _death(code: int | None) -> str:
+def _memory(pid: int) -> int:
+    import psutil  # Slow to load, and most workers bound their own.
+
+    try:
+        return psutil.Process(pid).memory_info().rss
+    except psutil.Error:
+        return 0
+
+
+def _death(state: dict[str, Any]) -> str:
+    code = state.get("exit")
+    if state.get("out_of_memory"):
+        return _OUT_OF_MEMORY
     if code is not None and code < 0:
-        return f"ended the process with {signal.Signals(-code).name}"
+        names = {each.value: each.name for each in signal.Signals}
+        return f"ended the process with {names.get(-code, f'signal {-code}')}"
     return "ended the process" + (f" with exit code {code}" if code is not None else "")

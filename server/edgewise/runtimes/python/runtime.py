@@ -6,12 +6,13 @@ from edgewise.runtimes.protocol import Build, Collected
 from edgewise.runtimes.python.command import launcher_command
 from edgewise.runtimes.runtime import COLLECTION_SECONDS, Runtime
 from edgewise.runtimes.worker import Poll, Worker, WorkerLost
+from edgewise.workers.python.slate import read_slate
 
 
 class PythonRuntime(Runtime):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._launcher = Launcher(project, *launcher_command(project))
+        self._launcher = Launcher(project, *launcher_command(project), read_slate)
         self._warm: Worker | None = None
 
     def collect(self, selectors: list[str], poll: Poll = None) -> Collected:

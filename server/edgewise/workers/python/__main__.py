@@ -4,7 +4,6 @@ Keep the syntax here plain: an interpreter that is too old must get far enough t
 """
 
 import importlib.util
-import json
 import os
 import sys
 
@@ -14,9 +13,7 @@ OLDEST_PYTHON = (3, 10)
 def main() -> None:
     if sys.version_info < OLDEST_PYTHON:
         found = ".".join(map(str, sys.version_info[:2]))
-        problem = "is Python " + found + "; Edgewise runs tests on Python 3.10 or later"
-        os.write(int(sys.argv[1]), json.dumps({"problem": problem}).encode() + b"\n")
-        return
+        sys.exit("is Python " + found + "; Edgewise runs tests on Python 3.10 or later")
 
     sys.dont_write_bytecode = True
     here = os.path.dirname(os.path.realpath(__file__))
@@ -28,14 +25,16 @@ def main() -> None:
     assert spec is not None
     sys.modules["edgewise"] = importlib.util.module_from_spec(spec)
 
-    if sys.argv[1] == "debug":
+    if sys.argv[1:2] == ["debug"]:
         from edgewise.workers.python.debugging import debug
 
         sys.exit(debug(sys.argv[2]))
 
+    from edgewise.workers.python.channel import call
     from edgewise.workers.python.launcher import serve
 
-    serve(int(sys.argv[1]))
+    port, token = os.environ.pop("EDGEWISE_CALL").split()
+    serve(call(int(port), token))
 
 
 main()

@@ -12,10 +12,17 @@ Message = dict[str, Any]
 _ENCODER, _DECODER = json.JSONEncoder(ensure_ascii=False), json.JSONDecoder()
 
 
+def call(port: int, token: str) -> socket.socket:
+    connection = socket.socket()
+    connection.connect(("127.0.0.1", port))
+    connection.sendall(f"{token}\n".encode())
+    return connection
+
+
 class Channel:
-    def __init__(self, descriptor: int) -> None:
-        self.socket = socket.socket(fileno=descriptor)
-        self.socket.set_inheritable(False)
+    def __init__(self, connection: socket.socket) -> None:
+        self.socket = connection
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._lines = self.socket.makefile("rb")
 
     def send(self, message: Message) -> None:

@@ -55,8 +55,12 @@ def inner_properties(item: pytest.Item, loader: Loader) -> int:
     return sum(ast.unparse(call.func).rpartition(".")[2] in _STARTERS for call in calls)
 
 
+def relative(path: Path, root: str) -> str:
+    return os.path.relpath(path, root).replace(os.sep, "/")
+
+
 def property_id(item: pytest.Item, root: str) -> str:
-    return f"{os.path.relpath(item.path, root)}::{item.nodeid.partition('::')[2]}"
+    return f"{relative(item.path, root)}::{item.nodeid.partition('::')[2]}"
 
 
 def is_selected(identity: str, selectors: list[str]) -> bool:

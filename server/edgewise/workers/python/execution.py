@@ -13,8 +13,10 @@ from edgewise.workers.python.adapter.given_test import GivenTest, on_constant
 from edgewise.workers.python.failures import BadReturn, Failures
 from edgewise.workers.python.generation.generator import Generator
 from edgewise.workers.python.guard import Guard
+from edgewise.workers.python.resources import met_cap, recover
 from edgewise.workers.python.shared_constants import SharedConstants
-from edgewise.workers.python.watchdog import Interrupter, Slate
+from edgewise.workers.python.slate import Slate
+from edgewise.workers.python.watchdog import Interrupter
 
 if TYPE_CHECKING:
     from edgewise.workers.python.watcher import Watcher
@@ -47,7 +49,9 @@ class Runner:
         self.interrupter = Interrupter(hits)
         self.always_reseed = True
         self.publishes_choices = False
-        """Whether the launcher can tell which input was running. Shadows cannot be written."""
+        """Whether the core can tell which input was running. Shadows cannot be written."""
+        self.is_exhausted = False
+        """An execution ran out of something, and so would those after it."""
         self._slate = slate
         self._beat = 0
         self._constants = SharedConstants()
@@ -108,6 +112,8 @@ class Runner:
     def _conclude(self, result: object, error: BaseException | None, data: Any = None) -> Execution:
         if self._constants.snapshots:
             self._constants.restore()
+        if error is not None and met_cap(error) and not recover(error):
+            self.is_exhausted = True
         if self.guard.blocks:
             block = self.guard.blocks[0]
             self.guard.blocks.clear()
@@ -122,6 +128,7 @@ class Runner:
 
     def _call(self, data: Any, watcher: Watcher | None, example: int | None) -> object:
         if example is None:
+            self._slate.clear()
             arguments = {name: data.draw(each) for name, each in self.strategies.items()}
         else:
             arguments = self.given.examples[example]

@@ -18,7 +18,8 @@ import pytest
 
 from edgewise.workers.python.adapter.given_test import ASSUME_CODE, DISCARDS, DRAW_CODES, MISUSES
 from edgewise.workers.python.preconditions import assume_calls
-from edgewise.workers.python.watchdog import MEMORY_CAP, Timeout
+from edgewise.workers.python.resources import met_cap
+from edgewise.workers.python.watchdog import Timeout
 
 if TYPE_CHECKING:
     from edgewise.workers.python.loader import Loader
@@ -51,7 +52,7 @@ class Failures:
             return "timeout"
         if isinstance(error, self._skips):
             return "skipped"
-        if isinstance(error, (MemoryError, KeyboardInterrupt)):
+        if isinstance(error, KeyboardInterrupt) or met_cap(error):
             return "crash"
         if isinstance(error, (*MISUSES, BadReturn, pytest.exit.Exception)):
             return "definition-error"
@@ -120,10 +121,8 @@ class Failures:
 
 
 def message_of(error: BaseException) -> str:
-    if isinstance(error, MemoryError):
-        return f"ran out of memory (Edgewise allows {MEMORY_CAP >> 30} GiB)"
     try:
-        return str(error)[:LONGEST_MESSAGE]
+        return met_cap(error) or str(error)[:LONGEST_MESSAGE]
     except Exception:
         return "(its message cannot be printed)"
 

@@ -1,4 +1,4 @@
-"""The warm parent: imports pytest and Hypothesis once, then forks a worker for each request.
+"""The warm parent: imports pytest and Hypothesis once, then forks workers or becomes one.
 
 It never runs the project's code, so each fork is a fresh process as far as that code can tell.
 """
@@ -9,38 +9,24 @@ import contextlib
 import gc
 import importlib.util
 import os
-import shutil
-import signal
 import socket
-import tempfile
 import traceback
+from typing import NoReturn
 
-from edgewise.workers.python.channel import Channel, Message
-from edgewise.workers.python.watchdog import Slate
-
-NICENESS = 10
+from edgewise.workers.python.channel import Channel, Message, call
+from edgewise.workers.python.resources import CAPS_MEMORY
 
 
-def serve(descriptor: int) -> None:
-    channel = Channel(descriptor)
-    configuration = channel.receive()
-    if configuration is None:
-        return
-    if configuration["background"]:
-        os.nice(NICENESS)
-    problem = _prepare(configuration)
-    if problem:
-        channel.send({"problem": problem})
-        return
-    launcher = Launcher(channel, configuration)
-    try:
-        channel.send({})
-        while request := channel.receive():
-            channel.send(launcher.answer(request))
-    except OSError:
-        pass  # The campaign is gone, and nobody is left to tell.
-    finally:
-        launcher.close()
+def serve(connection: socket.socket) -> NoReturn:
+    channel = Channel(connection)
+    with contextlib.suppress(ConnectionError):  # The campaign is gone, and nobody is left to tell.
+        if configuration := channel.receive():
+            if problem := _prepare(configuration):
+                channel.send({"problem": problem})
+            else:
+                forks = hasattr(os, "fork")
+                channel.send({"forks": forks, "caps_memory": CAPS_MEMORY, "pid": os.getpid()})
+                _answer(channel, configuration)
     os._exit(0)
 
 
@@ -60,51 +46,29 @@ def _prepare(configuration: Message) -> str | None:
     return problem
 
 
-class Launcher:
-    def __init__(self, channel: Channel, configuration: Message) -> None:
-        self._channel = channel
-        self._configuration = configuration
-        self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="edgewise-"))
-        self._workers: dict[int, tuple[Slate, str]] = {}
+def _answer(channel: Channel, configuration: Message) -> None:
+    while request := channel.receive():
+        if request["op"] == "work":
+            _work(channel, {**configuration, **request})
+        elif request["op"] == "wait":
+            channel.send({"exit": os.waitstatus_to_exitcode(os.waitpid(request["pid"], 0)[1])})
+        elif pid := os.fork():
+            channel.send({"pid": pid})
+        else:
+            os.setsid()
+            channel.close()
+            channel = Channel(call(request["port"], request["token"]))
 
-    def answer(self, request: Message) -> Message:
-        if request["op"] == "fork":
-            return {"pid": self._fork(request)}
-        if request["op"] == "peek":
-            return self._workers[request["pid"]][0].read()
-        return self._end(request["pid"])
 
-    def close(self) -> None:
-        for pid in list(self._workers):
-            self._end(pid)
-        shutil.rmtree(self._scratch, ignore_errors=True)
+def _work(channel: Channel, configuration: Message) -> NoReturn:
+    from edgewise.workers.python.session import work
 
-    def _fork(self, request: Message) -> int:
-        self._channel.send({})
-        _, (descriptor,), _, _ = socket.recv_fds(self._channel.socket, 1, 1)
-        slate, scratch = Slate(), tempfile.mkdtemp(dir=self._scratch)
-        pid = os.fork()
-        if pid == 0:
-            channel = Channel(descriptor)
-            try:
-                os.setsid()
-                self._channel.close()
-                from edgewise.workers.python.session import work
-
-                work(channel, {**self._configuration, **request}, slate, scratch)
-            except BaseException:
-                channel.send({"tool_error": traceback.format_exc()})
-            finally:
-                os._exit(0)
-        os.close(descriptor)
-        self._workers[pid] = slate, scratch
-        return pid
-
-    def _end(self, pid: int) -> Message:
-        slate, scratch = self._workers.pop(pid)
-        for kill in (os.killpg, os.kill):
-            with contextlib.suppress(OSError):
-                kill(pid, signal.SIGKILL)
-        _, status = os.waitpid(pid, 0)
-        shutil.rmtree(scratch, ignore_errors=True)
-        return {**slate.read(), "exit": os.waitstatus_to_exitcode(status)}
+    if hasattr(os, "register_at_fork"):
+        # A child of the test's would keep the line open after a crash, or speak on it.
+        os.register_at_fork(after_in_child=channel.close)
+    try:
+        work(channel, configuration)
+    except BaseException:
+        channel.send({"tool_error": traceback.format_exc()})
+    finally:
+        os._exit(0)

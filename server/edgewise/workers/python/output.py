@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import os
-import posix  # Unlike `os`, it stays real under a fake file system.
 import sys
 from collections.abc import Iterator
 
+_system = sys.modules[os.name]  # Unlike `os`, it stays real under a fake file system.
 _DESCRIPTORS = (1, 2)
 _files: dict[str, int] = {}
 
 
 def start_log(path: str) -> None:
-    _files["silence"] = posix.open(os.devnull, posix.O_WRONLY)
-    _files["log"] = posix.open(path, posix.O_RDWR | posix.O_CREAT | posix.O_APPEND)
+    _files["silence"] = _system.open(os.devnull, _system.O_WRONLY)
+    _files["log"] = _system.open(path, _system.O_RDWR | _system.O_CREAT | _system.O_APPEND)
     _files["taken"] = 0
     for descriptor in _DESCRIPTORS:
-        posix.dup2(_files["log"], descriptor)
+        _system.dup2(_files["log"], descriptor)
 
 
 def silence() -> None:
@@ -27,9 +27,11 @@ def silence() -> None:
 def take(most: int) -> str:
     """The last `most` bytes of what was logged since the last call."""
     _flush()
-    start, end = _files["taken"], posix.fstat(_files["log"]).st_size
+    start, end = _files["taken"], _system.fstat(_files["log"]).st_size
     _files["taken"] = end
-    return posix.pread(_files["log"], most, max(start, end - most)).decode(errors="replace")
+    # The core empties the log when a flood makes it too large.
+    _system.lseek(_files["log"], max(start if start <= end else 0, end - most), os.SEEK_SET)
+    return str(_system.read(_files["log"], most), errors="replace")
 
 
 @contextlib.contextmanager
@@ -49,11 +51,11 @@ def _switch(old: str, new: str) -> None:
         # One that points elsewhere belongs to the test, as under `capfd`.
         with contextlib.suppress(OSError):
             if _identity(descriptor) == _identity(_files[old]):
-                posix.dup2(_files[new], descriptor)
+                _system.dup2(_files[new], descriptor)
 
 
 def _identity(descriptor: int) -> tuple[int, int]:
-    status = posix.fstat(descriptor)
+    status = _system.fstat(descriptor)
     return status.st_dev, status.st_ino
 
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from edgewise.workers.python.channel import Channel, Message
     from edgewise.workers.python.guard import Guard
     from edgewise.workers.python.loader import Loader
-    from edgewise.workers.python.watchdog import Slate
+    from edgewise.workers.python.slate import Slate
 
 WORK_PER_MODULE = 1000
 _RENAMED = (
@@ -101,7 +101,7 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None]:
         self.config = early_config
-        files = {os.path.join(self._root, each.partition("::")[0]) for each in self._selectors}
+        files = set(map(str, self._selected))
         early_config.stash[self.TEST_FILES] = files
         switch_off(early_config.known_args_namespace)
         yield
@@ -130,7 +130,7 @@ class Plugin:
         return self._selected.isdisjoint((path, *path.parents)) or None
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        path = os.path.relpath(self._rootpath / report.nodeid.partition("::")[0], self._root)
+        path = collection.relative(self._rootpath / report.nodeid.partition("::")[0], self._root)
         if report.skipped:
             self._skipped[path] = self._with_block(_skip_reason(report))
         elif report.failed:

@@ -13,6 +13,7 @@ from edgewise.workers.python.clock import monotonic
 from edgewise.workers.python.execution import ADMITTED, Execution, Runner
 from edgewise.workers.python.generation.mutation import Mutator
 from edgewise.workers.python.ledger import Ledger
+from edgewise.workers.python.resources import MOST_GROWTH, peak_memory
 from edgewise.workers.python.work import PER_CHOICE, PER_PROBE, Calibration
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Search:
         self._seconds = 0.0
         self._work = 0.0
         self._timeouts = 0
+        self._most_memory = peak_memory() + MOST_GROWTH
         runner.publishes_choices = True
         runner.given.reseed()
         self._seeded_states = runner.given.random_states()
@@ -68,7 +70,7 @@ class Search:
                 prefix, origin = self._mutator.mutate(corpus.pick()), "mutation"
             if self._execute(prefix, origin, watcher).status in ADMITTED:
                 admissions -= 1
-            if monotonic() > end or self._executions == TIMED_RUNS:
+            if monotonic() > end or self._executions == TIMED_RUNS or self._runner.is_exhausted:
                 break
         return self._finish(watcher, started)
 
@@ -149,5 +151,6 @@ class Search:
         self._set_time_limit()
         batch = self._ledger.flush()
         batch["work"], self._work = int(self._work) + 1, 0.0
+        batch["worn_out"] = self._runner.is_exhausted or peak_memory() > self._most_memory
         batch["watched"] = watcher.report() if watcher else None
         return batch

@@ -1,4 +1,4 @@
-"""A forked worker's life: guard, loader, and then the project's own pytest."""
+"""A worker's life: guard, loader, and then the project's own pytest."""
 
 from __future__ import annotations
 
@@ -21,7 +21,8 @@ from edgewise.workers.python.channel import Channel, Message
 from edgewise.workers.python.guard import Guard
 from edgewise.workers.python.loader import Loader
 from edgewise.workers.python.plugin import Plugin
-from edgewise.workers.python.watchdog import Slate, limit_resources
+from edgewise.workers.python.resources import limit_resources
+from edgewise.workers.python.slate import Slate
 
 LONGEST_REPORT = 1 << 20
 
@@ -33,15 +34,18 @@ def preload() -> None:
     for name in default_plugins:
         with contextlib.suppress(ImportError):
             importlib.import_module(f"_pytest.{name}")
-    importlib.import_module("pdb")
+    for name in ("pdb", "_sqlite3"):
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
 
 
-def work(channel: Channel, configuration: Message, slate: Slate, scratch: str) -> None:
-    root, cache = configuration["root"], configuration["cache"]
+def work(channel: Channel, configuration: Message) -> None:
+    root, cache, scratch = configuration["root"], configuration["cache"], configuration["folder"]
+    slate = Slate(configuration["slate"])
     output.start_log(os.path.join(scratch, "output"))
     sys.stdin = DontReadFromInput()  # As under pytest's capture, which is off.
-    tempfile.tempdir = os.environ["TMPDIR"] = os.path.join(scratch, "tmp")
-    os.mkdir(tempfile.tempdir)
+    tempfile.tempdir = configuration["scratch"]
+    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), configuration["scratch"]))
     limit_resources()
     random.seed(0)  # So that every worker makes the same constants and parameters at import.
     # After everything that the environment provides, so that only failing imports change.
