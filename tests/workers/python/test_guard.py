@@ -53,7 +53,7 @@ def blocks(project, tmp_path):
         done = subprocess.run(
             [sys.executable, "-c", DRIVER, request],
             cwd=project,
-            env={**os.environ, "TMPDIR": str(scratch)},
+            env={**os.environ, "TMPDIR": str(scratch), "XDG_CACHE_HOME": str(tmp_path / "cache")},
             capture_output=True,
             text=True,
         )
@@ -81,6 +81,13 @@ def advised(message):
         r"add (.*) to allow\.(\w+) under \[tool\.edgewise\]", message
     ).groups()
     return tomllib.loads(f"{setting} = [{entry}]")
+
+
+def in_memory(statement):
+    return (
+        "import contextlib, sqlite3\nwith contextlib.suppress(sqlite3.DatabaseError):\n"
+        f"    sqlite3.connect(':memory:').execute({statement!r})"
+    )
 
 
 WRITES = [
@@ -111,6 +118,14 @@ WRITES = [
     ("socket.bind", "socket.socket(socket.AF_UNIX).bind('socket')"),
     ("sqlite3.connect", "import sqlite3; sqlite3.connect(pathlib.Path('new.db'))"),
     ("sqlite3.connect", "import sqlite3; sqlite3.connect('file:a%20b.db?mode=rwc', uri=True)"),
+    ("ATTACH", in_memory("ATTACH 'new.db' AS other")),
+    ("ATTACH", in_memory("VACUUM INTO 'new.db'")),
+    ("open", "import mmap; f = open('data/kept.txt', 'r+b'); mmap.mmap(f.fileno(), 0)[0] = 33"),
+    ("open", "import gzip; gzip.open('new.gz', 'wb')"),
+    ("open", "import io; io.FileIO('new.txt', 'w')"),
+    ("open", "import asyncio; asyncio.run(asyncio.to_thread(open, 'new.txt', 'w'))"),
+    ("os.open", "pathlib.Path('new.txt').touch()"),
+    ("os.mkdir", "shutil.copytree(scratch + '/to_folder', 'copy')"),
 ]
 
 
@@ -140,7 +155,8 @@ def test_harmless_file_work_passes(blocks, project):
         open(os.devnull, 'w').write('x')
         os.makedirs('data/empty', exist_ok=True)
         pathlib.Path('absent').unlink(missing_ok=True)
-        sqlite3.connect(':memory:').execute('create table t (n)')
+        memory = sqlite3.connect(':memory:')
+        memory.executescript(f"create table t (n); vacuum; attach '{scratch}/other.db' as other")
         sqlite3.connect('file:data/kept.txt?mode=ro', uri=True)
         sqlite3.connect(scratch + '/own.db').execute('create table t (n)')
         with tempfile.TemporaryDirectory() as folder:
@@ -158,6 +174,72 @@ def test_harmless_file_work_passes(blocks, project):
     """
     assert blocks(source) == []
     assert snapshot(project) == before
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import shelve; shelve.open('shelf')",
+        "import zipfile; zipfile.ZipFile('new.zip', 'w')",
+        "tempfile.NamedTemporaryFile(dir='.')",
+        "shutil.move('data/kept.txt', scratch)",
+        "shutil.make_archive('all', 'tar', 'data')",
+        "open(os.environ['XDG_CACHE_HOME'] + '/chosen by the check', 'w')",
+    ],
+)
+def test_a_change_that_a_library_makes_in_several_steps_is_blocked(blocks, project, source):
+    before = snapshot(project)
+    assert blocks(source)
+    assert snapshot(project) == before
+
+
+LIBRARY = """
+import os, pathlib, subprocess, tempfile
+cache = pathlib.Path(os.environ["XDG_CACHE_HOME"], "library")
+cache.mkdir(parents=True)
+(cache / "draft").write_text("tables")
+(cache / "draft").replace(cache / "tables")
+tempfile.NamedTemporaryFile().write(b"probe")
+tool = subprocess.check_output(["echo", "1.0"])
+"""
+
+
+def test_an_installed_package_may_fill_its_cache_and_find_its_tools_at_import(blocks, tmp_path):
+    packages = tmp_path / "site-packages"
+    packages.mkdir()
+    (packages / "library.py").write_text(LIBRARY)
+    assert blocks(f"sys.path.append({str(packages)!r}); import library") == []
+    assert (tmp_path / "cache/library/tables").read_text() == "tables"
+
+
+def test_the_projects_own_module_may_fill_a_cache_but_not_start_a_program(blocks, project):
+    (project / "library.py").write_text(LIBRARY)
+    assert [advised(message) for message in blocks("import library")] == [{"run": ["echo"]}]
+
+
+def test_locks_shared_values_and_thread_pools_are_not_processes(blocks):
+    source = """
+        import multiprocessing, multiprocessing.pool
+        lock = multiprocessing.get_context('spawn').Lock()
+        with lock, multiprocessing.pool.ThreadPool(2) as pool:
+            assert pool.map(abs, [multiprocessing.Value('i', -3).value]) == [3]
+    """
+    assert blocks(source) == []
+
+
+def test_a_server_that_set_up_forks_is_the_tests_own(blocks):
+    source = """
+        ours, theirs = socket.socketpair()
+        if not os.fork():
+            server = socket.create_server(('127.0.0.1', 0))
+            theirs.send(str(server.getsockname()[1]).encode())
+            server.settimeout(20)
+            server.accept()[0].send(b'hi')
+            os._exit(0)
+        guard.checking = True
+        assert socket.create_connection(('127.0.0.1', int(ours.recv(9)))).recv(2) == b'hi'
+    """
+    assert blocks(source, checking=False) == []
 
 
 def test_lifting_is_for_one_thread_and_one_block(blocks, project):
@@ -190,6 +272,13 @@ def in_process(method):
         ("os.system(f'echo > {scratch}/ran')", False),
         ("os.waitpid(os.posix_spawnp('touch', ['touch', scratch + '/ran'], os.environ), 0)", True),
         ("os.execv('/bin/sh', ['sh', '-c', f'touch {scratch}/ran; echo []'])", True),
+        ("os.popen(f'touch {scratch}/ran').read()", True),
+        (
+            "import asyncio\nasync def start():\n"
+            "    await (await asyncio.create_subprocess_exec('touch', scratch + '/ran')).wait()\n"
+            "asyncio.run(start())",
+            True,
+        ),
         (in_process("fork"), True),
         (in_process("spawn"), True),
     ],

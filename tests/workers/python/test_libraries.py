@@ -33,6 +33,11 @@ def test_filled(a, n):
 @given(arrays("bool", (0, 2)))
 def test_empty(a):
     assert a.size
+
+@given(st.integers(0, 3))
+def test_saves(n):
+    savers = [np.save, np.savez, np.savetxt, lambda path, array: array.tofile(path)]
+    savers[n]("saved", np.zeros(1))
 """
 
 
@@ -53,6 +58,12 @@ def project(tmp_path_factory):
 def test_an_array_is_written_with_its_elements(project, name, arguments):
     report = explore(project, f"test_arrays.py::{name}", exit_first=True)
     assert report.witnesses[0].arguments == arguments
+
+
+def test_saving_an_array_into_the_project_is_blocked(project):
+    report = explore(project, "test_arrays.py::test_saves", max_executions=20)
+    assert (report.verdict, list(report.statuses)) == ("inconclusive", ["blocked"])
+    assert not list(project.root.glob("saved*"))
 
 
 def test_under_a_fake_file_system_a_counterexample_is_found_and_not_called_saved(project):

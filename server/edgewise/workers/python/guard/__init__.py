@@ -3,6 +3,7 @@
 import sys
 from typing import Any
 
+from edgewise.workers.python.guard.databases import DatabaseRules
 from edgewise.workers.python.guard.files import FileRules
 from edgewise.workers.python.guard.gate import Blocked, Gate
 from edgewise.workers.python.guard.network import NetworkRules
@@ -17,7 +18,7 @@ class Guard(Gate):
         files = FileRules(self, root, scratch, allow.get("write", []))
         processes = ProcessRules(self, allow.get("run", []))
         network = NetworkRules(self, root, files, allow.get("connect", []))
-        self._rules = (files, processes, network)
+        self._rules = (files, DatabaseRules(files), processes, network)
 
     def install(self) -> None:
         """Guard this process and its forks for good: an audit hook cannot be removed."""

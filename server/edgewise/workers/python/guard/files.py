@@ -1,25 +1,25 @@
 """Keeps changes to files inside the run's own folders."""
 
 import errno
-import fcntl
 import os
 import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlsplit
 
+from edgewise.workers.python.guard.caches import user_caches
 from edgewise.workers.python.guard.gate import (
     Blocked,
     Checks,
     Gate,
+    importer,
     intercept,
     library_caller,
     plain_text,
 )
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-_SINKS = ("/dev/null", "/dev/zero", "/dev/full", "/dev/stdout", "/dev/stderr")
+_SINKS = (os.devnull, "/dev/zero", "/dev/full", "/dev/stdout", "/dev/stderr")
 _IMPORT_SYSTEM = ("importlib._bootstrap_external", "_frozen_importlib_external")
 
 
@@ -27,6 +27,7 @@ class FileRules:
     def __init__(self, gate: Gate, root: str, scratch: list[str], allowed: list[str]) -> None:
         self._gate = gate
         self._root = os.path.realpath(root)
+        self._caches = user_caches()
         self._writable = [
             os.path.realpath(os.path.join(root, os.path.expanduser(path)))
             for path in (*scratch, *allowed)
@@ -39,7 +40,6 @@ class FileRules:
         intercept(os, "mknod", self._make_node)
         return {
             "open": self._open,
-            "sqlite3.connect": self._sqlite,
             "os.mkdir": self._mkdir,
             "os.remove": partial(self._delete, "os.remove"),
             "os.rmdir": partial(self._delete, "os.rmdir"),
@@ -50,6 +50,7 @@ class FileRules:
             "os.truncate": self._truncate,
             "os.chmod": lambda path, *rest: self._alter("os.chmod", path, rest[-1]),
             "os.chown": lambda path, *rest: self._alter("os.chown", path, rest[-1]),
+            "_winapi.CopyFile2": lambda _, new, *__: self._open(new, "w", os.O_WRONLY),
             "os.utime": lambda path, *rest: self._alter("os.utime", path, rest[-1]),
             "os.chflags": lambda path, *_: self._alter("os.chflags", path),
             "os.setxattr": lambda path, *_: self._alter("os.setxattr", path),
@@ -88,18 +89,8 @@ class FileRules:
         self.create(f"os.{real.__name__}", path, keywords.get("dir_fd"))
         real(path, *rest, **keywords)
 
-    def _sqlite(self, database: Any) -> None:
-        name = plain_text(database)
-        if name.startswith("file:"):
-            address = urlsplit(name)
-            options = parse_qs(address.query)
-            if options.get("mode") in (["ro"], ["memory"]) or options.get("immutable") == ["1"]:
-                return
-            name = unquote(address.path)
-        if name not in ("", ":memory:"):
-            self._require(
-                "sqlite3.connect", database, os.path.realpath(name), "be able to write to"
-            )
+    def open_database(self, call: str, given: Any, path: str) -> None:
+        self._require(call, given, os.path.realpath(path), "be able to write to")
 
     def _mkdir(self, path: Any, _mode: int, folder: int) -> None:
         target = _entry(path, folder)
@@ -139,6 +130,8 @@ class FileRules:
             if in_project and not _within(target, os.path.realpath(sys.prefix)):
                 raise Blocked(errno.EACCES, "No bytecode is written into the project.")
             return
+        if not in_project and self._is_library_work(target):
+            return
         given = path if isinstance(path, int) else plain_text(path)
         self._gate.refuse(
             f"{call}({given!r})",
@@ -147,9 +140,18 @@ class FileRules:
             os.path.relpath(target, self._root) if in_project else target,
         )
 
+    def _is_library_work(self, target: str) -> bool:
+        """No input chooses what is cached at import, or where shared values are kept."""
+        if library_caller(through=("tempfile",)) == "multiprocessing.heap":
+            return True
+        is_cache = any(_within(target, folder) and target != folder for folder in self._caches)
+        is_cache |= target in self._caches and not os.path.exists(target)
+        return (is_cache or "__pycache__" in target.split(os.sep)) and importer() is not None
+
 
 def _within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip("/") + "/")
+    path, folder = os.path.normcase(path), os.path.normcase(folder)
+    return path == folder or path.startswith(os.path.join(folder, ""))
 
 
 def _locate(path: Any, folder: int | None) -> str:
@@ -170,5 +172,7 @@ def _entry(path: Any, folder: int | None) -> str:
 
 def _descriptor_path(descriptor: int) -> str:
     if sys.platform == "darwin":
+        import fcntl
+
         return os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
     return os.path.realpath(f"/proc/self/fd/{descriptor}")

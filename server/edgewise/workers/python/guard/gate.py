@@ -101,6 +101,17 @@ def library_caller(through: tuple[str, ...] = ()) -> str | None:
     return None
 
 
+def importer() -> str | None:
+    """The file whose import is running the guarded call, if an import is."""
+    innermost = None
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if innermost and frame.f_code.co_name in ("_find_and_load", "exec_module"):
+            return innermost
+        if frame.f_code.co_name == "<module>":
+            innermost = innermost or frame.f_code.co_filename
+    return None
+
+
 def plain_text(value: Any) -> str:
     """A path or a name as an exact `str`, so that looking at it adds nothing to a trace."""
     return str.__str__(os.fsdecode(bytes(value) if isinstance(value, bytearray) else value))

@@ -2,6 +2,7 @@
 
 import _socket
 import ipaddress
+import mmap
 import os
 import socket
 import weakref
@@ -9,14 +10,40 @@ from collections.abc import Callable
 from functools import partial, partialmethod
 from typing import Any
 
+from edgewise.digests import digest
 from edgewise.workers.python.guard.files import FileRules
 from edgewise.workers.python.guard.gate import Checks, Gate, intercept, plain_text
 
 _INTERNET = (socket.AF_INET, socket.AF_INET6)
+_UNIX = getattr(socket, "AF_UNIX", None)
+_SHARED_SLOTS, _SLOT_BYTES = 1 << 16, len(digest())
 _LOCAL = "localhost"
 
 Endpoint = tuple[str, int | None]
 """A host and a port, or the path of a Unix socket and None."""
+
+
+class _Bindings:
+    """What the test's process has bound, and its forks: a fixture may serve from one."""
+
+    def __init__(self) -> None:
+        self._own: set[tuple[int, Endpoint]] = set()
+        self._shared = mmap.mmap(-1, _SHARED_SLOTS * _SLOT_BYTES)
+
+    def add(self, kind: int, endpoint: Endpoint) -> None:
+        self._own.add((kind, endpoint))
+        place, mark = _slot(kind, endpoint)
+        self._shared[place] = mark
+
+    def has(self, kind: int, endpoint: Endpoint) -> bool:
+        place, mark = _slot(kind, endpoint)
+        return (kind, endpoint) in self._own or self._shared[place] == mark
+
+
+def _slot(kind: int, endpoint: Endpoint) -> tuple[slice, bytes]:
+    mark = digest(repr((int(kind), endpoint)))
+    start = int(mark, 16) % _SHARED_SLOTS * _SLOT_BYTES
+    return slice(start, start + _SLOT_BYTES), mark.encode()
 
 
 class NetworkRules:
@@ -26,7 +53,7 @@ class NetworkRules:
         self._everything = "*" in allowed
         self._allowed = {_parse_allowance(entry) for entry in allowed}
         self._allowed |= {(_socket_path(entry, root), None) for entry in allowed}
-        self._bound: set[tuple[int, Endpoint]] = set()
+        self._bound = _Bindings()
         self._senders: weakref.WeakSet[socket.socket] = weakref.WeakSet()
 
     def install(self) -> Checks:
@@ -40,7 +67,8 @@ class NetworkRules:
             "sendmsg": partial(self._send, "sendmsg", 4),
         }
         for name, method in methods.items():
-            setattr(socket.socket, name, partialmethod(_call_with_socket, method))
+            if hasattr(socket.socket, name):
+                setattr(socket.socket, name, partialmethod(_call_with_socket, method))
         intercept(_socket, "getaddrinfo", self._resolve)
         intercept(socket, "gethostbyname", self._resolve)
         return {
@@ -54,12 +82,12 @@ class NetworkRules:
         }
 
     def _bind(self, sock: socket.socket, address: Any) -> None:
-        if sock.family == socket.AF_UNIX and plain_text(address)[:1] not in ("", "\0"):
+        if sock.family == _UNIX and plain_text(address)[:1] not in ("", "\0"):
             self._files.create("socket.bind", address)
         elif sock.family in _INTERNET and _is_host_and_port(address):
             self._look_up("bind", address[0])
         _socket.socket.bind(sock, address)
-        self._bound.add((sock.type, _endpoint(sock, sock.getsockname())))
+        self._bound.add(sock.type, _endpoint(sock, sock.getsockname()))
 
     def _send(self, call: str, count: int, sock: socket.socket, *arguments: Any) -> Any:
         """Make a call whose last argument is an address if it has at least `count` of them."""
@@ -76,7 +104,7 @@ class NetworkRules:
         host, port = endpoint = _endpoint(sock, address)
         if endpoint in self._allowed or (host, None) in self._allowed:
             return
-        if (sock.type, endpoint) in self._bound or self._is_reply(sock, endpoint):
+        if self._bound.has(sock.type, endpoint) or self._is_reply(sock, endpoint):
             return
         if port is None:
             entry = host
@@ -129,7 +157,7 @@ def _is_host_and_port(address: Any) -> bool:
 def _endpoint(sock: socket.socket, address: Any) -> Endpoint:
     if sock.family in _INTERNET:
         return _host(plain_text(address[0])), int(address[1])
-    if sock.family == socket.AF_UNIX:
+    if sock.family == _UNIX:
         return _socket_path(plain_text(address)), None
     return "*", None
 

@@ -1,16 +1,27 @@
 """Keeps the test from starting programs, and from signalling processes that are not its own."""
 
-import _posixsubprocess
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from edgewise.workers.python.guard.gate import Checks, Gate, intercept, library_caller, plain_text
+from edgewise.workers.python.guard.gate import (
+    Checks,
+    Gate,
+    importer,
+    intercept,
+    library_caller,
+    plain_text,
+)
 
 # These run fixed commands, such as `uname -p` and `ldconfig -p`, that only describe the machine.
 _PROBING_MODULES = ("platform", "ctypes.util", "uuid", "_osx_support")
+# Locks and queues need this helper of the standard library's. It only cleans up after them.
+_HELPERS = ("multiprocessing.resource_tracker",)
+_INSTALLED = {"site-packages", "dist-packages"}
+_WORD = re.compile(r'"[^"]*"|\S+')
 _SIMPLE_COMMAND = re.compile(r" *([\w./+-]+)(?: [^;&|<>`$()\n]*)?")
 
 
@@ -25,12 +36,15 @@ class ProcessRules:
         for name in ("fork", "forkpty", "posix_spawn", "posix_spawnp"):
             intercept(os, name, self._start)
         intercept(subprocess, "_fork_exec", self._start)
-        intercept(_posixsubprocess, "fork_exec", self._fork_exec)
+        intercept(sys.modules.get("_posixsubprocess"), "fork_exec", self._fork_exec)
         return {
             "subprocess.Popen": lambda path, words, *_: self._run("subprocess.Popen", path, words),
             "os.exec": lambda path, words, _: self._run("os.exec", path, words),
             "os.posix_spawn": lambda path, words, _: self._run("os.posix_spawn", path, words),
             "os.system": lambda command: self._run("os.system", "sh", ["sh", "-c", command]),
+            "os.startfile": lambda path, _: self._run("os.startfile", path, [path]),
+            "os.spawn": lambda _, path, words, __: self._run("os.spawn", path, words),
+            "_winapi.CreateProcess": self._create_process,
             "os.fork": lambda: self._fork("os.fork"),
             "os.forkpty": lambda: self._fork("os.forkpty"),
             "os.kill": lambda process, signal: self._signal("os.kill", process, signal),
@@ -49,8 +63,16 @@ class ProcessRules:
         self._run("multiprocessing.Process", paths[0], words)
         return self._start(real, words, paths, *rest)
 
+    def _create_process(self, path: Any, line: str, *_: object) -> None:
+        """The same on Windows."""
+        if library_caller() != "subprocess":
+            self._run("multiprocessing.Process", path, line)
+
     def _run(self, call: str, path: Any, arguments: Sequence[Any]) -> None:
+        if isinstance(arguments, str):  # Windows has one line in place of the words.
+            arguments = [word.strip('"') for word in _WORD.findall(arguments)]
         words = [plain_text(word) for word in arguments]
+        path = path if path is not None else next(iter(words), "")
         programs = [str(path) if isinstance(path, int) else plain_text(path)]
         shown: object = words
         if os.path.basename(programs[0]) == "sh" and len(words) == 3 and words[1] == "-c":
@@ -60,7 +82,10 @@ class ProcessRules:
         names = [os.path.basename(program) for program in programs]
         if self._allows(*programs, *names):
             return
-        if library_caller(through=("subprocess", "os")) not in _PROBING_MODULES:
+        caller = library_caller(through=("subprocess", "os", "multiprocessing.util"))
+        # An installed package may look for its tools as it is imported. No input has a say in it.
+        is_library = not _INSTALLED.isdisjoint((importer() or "").split(os.sep))
+        if caller not in (*_PROBING_MODULES, *_HELPERS) and not is_library:
             self._gate.refuse(f"{call}({shown!r:.200})", "start a program", "run", names[-1])
 
     def _fork(self, call: str) -> None:
