@@ -144,6 +144,8 @@ class TargetRecord(BaseModel):
     cost: int
     replays: int
     gains: int
+    fruitless: int = 0
+    """Attempts since the last gain."""
     state: str
 
 
