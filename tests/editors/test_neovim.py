@@ -1,50 +1,73 @@
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
+import re
 
-from support.lsp_client import SERVER
-from support.lsp_samples import workspace
-from support.neovim import neovim
+import pytest
 
-HERE = Path(__file__).parent
-SOURCE = """\
-def fee(n):
-    if n > 1000:
-        raise ValueError("too much")
-    return len("größe 😀") if n < 0 else n
+from support.command import CHECKOUT
+from support.editors.samples import OPTIONS, SAMPLES
+from support.editors.terminal import terminal
+from support.tools import conda_programs
+
+SETTINGS = """
+vim.opt.runtimepath:append(vim.env.PLUGIN)
+require("edgewise").setup({ init_options = vim.json.decode(vim.env.OPTIONS) })
+vim.diagnostic.config({ virtual_text = { source = false, prefix = "#" }, signs = false })
+vim.o.laststatus = 3
+vim.o.statusline = "%f %m %{%v:lua.require'edgewise'.status()%}"
 """
+IDLE = r"^\S+ .*Edgewise: .*idle"
 
 
-def test_from_consent_to_a_pinned_and_fixed_counterexample(tmp_path):
-    root = tmp_path / "project"
-    root.mkdir()
-    files = workspace(SOURCE) | {"pyproject.toml": ""}
-    for name, text in files.items():
-        (root / name).write_text(text, "utf-8")
-    environment = {
-        "PLUGIN": HERE.parents[1] / "editor-client/neovim",
-        "SERVER": SERVER[0],
-        "PYTHON": sys.executable,
-        "SEEN": tmp_path / "seen.json",
-    } | {f"XDG_{kind}_HOME": tmp_path / kind for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
+def choose(editor, title):
+    number = editor.wait_for(rf"^(\d+): {title}[\s\S]*Type number")[1]
+    editor.type(f"{number}\r")
 
-    editor = subprocess.run(
-        [neovim(), "--clean", "--headless", "-n", "-l", HERE / "neovim_session.lua"],
-        cwd=root,
-        env=os.environ | environment,
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
 
-    assert editor.returncode == 0, editor.stderr
-    seen = json.loads((tmp_path / "seen.json").read_bytes())
-    assert seen["lenses"] == ["Explore", "Edgewise: needs your consent to run"]
-    assert [line.split(": ")[-1] for line in seen["question"][-2:]] == ["Not now", "Allow"]
-    assert seen["counterexample"] == ["assert fee(n) >= 0"]
-    assert seen["uncovered"] == ["n < 0"]
-    assert "@example(n=1001)" in seen["test"]
-    assert "counterexample" not in seen["status_after_fix"]
-    assert {name: (root / name).read_text("utf-8") for name in files} == files
+def go_to(editor, text):
+    editor.type(f"/\\V{text}\r")
+
+
+@pytest.mark.parametrize("language", SAMPLES)
+def test_from_consent_to_a_pinned_and_fixed_counterexample(tmp_path, language):
+    sample, root = SAMPLES[language], tmp_path / "a project"
+    sample.write(root)
+    (tmp_path / "init.lua").write_text(SETTINGS)
+    witness = re.escape(sample.witness)
+    program = conda_programs("nvim 0.12.*") / "nvim"
+    command = [program, "-n", "-u", tmp_path / "init.lua", "-o", sample.test, sample.source]
+    variables = {"PLUGIN": CHECKOUT / "editor-client/neovim", "OPTIONS": json.dumps(OPTIONS)}
+
+    with terminal(command, root, tmp_path, **variables) as editor:
+        editor.wait_for("Explore.*needs your consent")
+        go_to(editor, sample.assertion)
+        choose(editor, "Allow")
+        editor.wait_for(IDLE)
+        editor.wait_for(rf"{re.escape(sample.assertion)}.*# .*fails with {witness}")
+        editor.wait_for(rf"^◐ .*{sample.unreached}.*# .*never true")
+
+        editor.type("\x17j")
+        go_to(editor, "discount")
+        editor.type("K")
+        editor.wait_for(rf"{sample.hypothesis}[\s\S]*[Ss]upport")
+
+        go_to(editor, sample.throw)
+        editor.type("gra")
+        choose(editor, "Replay the counterexample")
+        editor.wait_for(rf"{sample.failing}.*1001.*true")
+        editor.type(":Edgewise clear\r")
+        editor.wait_while(rf"{sample.failing}.*1001")
+
+        editor.type(":Edgewise shrink\r")
+        editor.wait_for(f"simplest input.*{witness}")
+        editor.type(":Edgewise pin\r")
+        editor.wait_for(re.escape(sample.pinned))
+        editor.wait_for(rf"{sample.unreached}.*never true[\s\S]*{sample.throw}.*fails with")
+
+        editor.type(":Edgewise toggle uncovered-edge\r")
+        editor.wait_while("# .*never true")
+
+        editor.type(f"C{sample.fix}\x1b")
+        editor.wait_for(rf"{sample.fix}[\s\S]*^\S+ \[\+\] Edgewise: (?!.*counterexample).*idle")
+        editor.wait_while("fails with")
+
+    assert sample.is_unchanged(root)

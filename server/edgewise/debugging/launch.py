@@ -10,6 +10,10 @@ from edgewise.campaign.report import Witness
 from edgewise.digests import digest
 from edgewise.home import cache_directory
 from edgewise.project import Project
+from edgewise.runtimes.discovery import find_properties, read_source
+from edgewise.runtimes.node.process import WORKER, give_buffers, prepare_run
+from edgewise.runtimes.node.runners import plan_run
+from edgewise.runtimes.node.titles import find_source, patterns_for_name
 from edgewise.runtimes.protocol import Input
 from edgewise.runtimes.python.command import launcher_command
 
@@ -25,11 +29,12 @@ def plan_debugging(project: Project, property_id: str, witness: Witness) -> Conf
     scratch = cache_directory() / "debugging" / digest(str(project.root), project.language)
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
+    describe = _python if project.language == "python" else _node
     return {
         "name": f"Edgewise: witness {witness.id}",
         "request": "launch",
         "console": "internalConsole",
-        **_python(project, property_id, witness.input, scratch.resolve()),
+        **describe(project, property_id, witness.input, scratch.resolve()),
     }
 
 
@@ -57,6 +62,30 @@ def _python(project: Project, property_id: str, input_: Input, scratch: Path) ->
         "justMyCode": not project.cover,
         "subProcess": False,
         "whileChecking": "edgewise_checking",
+    }
+
+
+def _node(project: Project, property_id: str, input_: Input, scratch: Path) -> Configuration:
+    path, _, name = property_id.partition("::")
+    file = project.root / path
+    text = read_source(file)
+    plan, source = plan_run(project, file, text), find_source(name, find_properties(file, text))
+    patterns = patterns_for_name(name, plan.runner, bool(source and source.subtest))
+    (scratch / "tmp").mkdir()
+    give_buffers(scratch, {})
+    (node, *arguments), environment = prepare_run(
+        project, plan, "plain", patterns, scratch, property=name, witness=input_.model_dump()
+    )
+    return {
+        "type": "node",
+        "runtimeExecutable": node,
+        "runtimeArgs": arguments,
+        "cwd": str(plan.folder),
+        "env": _additions(environment),
+        "outputCapture": "std",
+        "pauseForSourceMap": True,
+        "skipFiles": ["<node_internals>/**", "**/node_modules/**", f"{WORKER}/**"],
+        "whileChecking": "__edgewise.checking",
     }
 
 

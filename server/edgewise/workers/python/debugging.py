@@ -13,6 +13,7 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
+import hypothesis
 import pytest
 
 from edgewise.choices import decode_choices
@@ -31,6 +32,8 @@ from edgewise.workers.python.session import own_arguments
 
 CHECKING = "edgewise_checking"
 """A built-in name for breakpoint conditions, which the debugger evaluates in the user's frames."""
+_FOR_READING = ["--assert=rewrite", "-Wignore::pytest.PytestAssertRewriteWarning", "--no-header"]
+_MACHINERY = tuple(os.path.dirname(file) + os.sep for file in (__file__, hypothesis.__file__))
 
 
 def debug(plan_file: str) -> int | str:
@@ -46,7 +49,7 @@ def debug(plan_file: str) -> int | str:
     guard = Guard(root, [scratch, plan["cache"]], plan["allow"])
     guard.install()
     file = os.path.join(root, plan["property"].partition("::")[0])
-    sys.argv = ["pytest", *plan["arguments"], *own_arguments(scratch), "--assert=rewrite", file]
+    sys.argv = ["pytest", *plan["arguments"], *own_arguments(scratch), *_FOR_READING, file]
     return pytest.main(sys.argv[1:], plugins=[OneWitness(plan, guard)])
 
 
@@ -79,6 +82,13 @@ class OneWitness:
         forget_reproduction(getattr(item, "obj", None))
         with intercepted(self._run, lambda: True):
             yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        if error := call.excinfo:
+            error.traceback = error.traceback.filter(
+                lambda entry: not str(entry.path).startswith(_MACHINERY)
+            )
 
     def _run(self, given: GivenTest) -> None:
         choices, example = self._plan["input"]["choices"], self._plan["input"]["example"]
