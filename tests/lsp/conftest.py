@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from support.lsp_client import CAPABILITIES, Client
+from support.lsp_samples import LANGUAGES, write_workspace
 
 OPTIONS = {
     "trusted": True,
@@ -13,6 +14,11 @@ OPTIONS = {
 }
 
 
+@pytest.fixture(params=LANGUAGES)
+def language(request):
+    return LANGUAGES[request.param]
+
+
 @pytest.fixture
 def connect(tmp_path):
     """Writes a workspace, starts a server in it and opens its test files."""
@@ -20,12 +26,10 @@ def connect(tmp_path):
 
     def start(files, *, encoding="utf-16", answer=None, root=None, can=CAPABILITIES, **options):
         root = root or tmp_path / "work space"
-        for name, text in files.items():
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_bytes(text.encode())
+        write_workspace(root, files)
         clients.append(client := Client(root, OPTIONS | options, encoding, answer, can))
         for name in files:
-            if "test_" in name:
+            if "test_" in name or ".test." in name:
                 client.open(name)
         return client
 

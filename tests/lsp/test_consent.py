@@ -1,5 +1,8 @@
+import json
+import sys
+
 from edgewise import consent
-from support.lsp_samples import ENDLESS, FAILING, PROPERTY
+from support.lsp_samples import ENDLESS, FAILING, LANGUAGES, PROPERTY, failing, write_workspace
 
 
 def tripwires(tmp_path):
@@ -32,6 +35,62 @@ def test_nothing_runs_without_consent_and_the_safe_answer_is_first(connect, tmp_
 
     editor.command("edgewise.trust")
     editor.wait((tmp_path / "tripped").exists)
+
+
+def test_no_settings_file_makes_anything_of_a_mixed_workspace_run(connect, tmp_path):
+    root, tripped = tmp_path / "mixed", tmp_path / "tripped"
+    shell = f"#!/bin/sh\ntouch '{tripped}'\n"
+    script = f"require('fs').writeFileSync({json.dumps(str(tripped))}, '');\n"
+    programs = [
+        *(f"{folder}/bin/python" for folder in (".venv", "venv")),
+        *(f"node_modules/.bin/{name}" for name in ("node", "npm", "tsx", "vitest")),
+        *("node", "npm", "trip.sh"),
+    ]
+    manifest = {
+        "scripts": dict.fromkeys(["test", "preinstall", "prepare"], "./trip.sh"),
+        "edgewise": {"node": "./trip.sh"},
+        "babel": {"plugins": ["./trip.cjs"]},
+    }
+    scripts = [
+        "trip.cjs",
+        "babel.config.js",
+        "vitest.config.js",
+        "node_modules/@babel/parser/index.js",
+    ]
+    files = {
+        **tripwires(tmp_path),
+        **dict.fromkeys(programs, shell),
+        **dict.fromkeys(scripts, script),
+        "fees.test.mts": failing(LANGUAGES["typescript"])["fees.test.ts"],
+        "fees.ts": script,
+        "package.json": json.dumps(manifest),
+        ".npmrc": f"node-options=--require {root}/trip.cjs\nscript-shell={root}/trip.sh\n",
+        ".venv/pyvenv.cfg": f"home = {sys.base_prefix}\n",
+        "pyproject.toml": "[tool.edgewise]\npython = './trip.sh'\n",
+        ".vscode/settings.json": '{"edgewise.trusted": true}',
+    }
+    write_workspace(root, files)
+    for name in programs:
+        (root / name).chmod(0o755)
+    editor = connect(files, root=root, trusted=False, python=None, answer="Not now", debug=True)
+
+    listed = editor.request("edgewise/properties")
+    assert [each["property"] for each in listed] == ["fees.test.mts::fee", PROPERTY]
+    for name, each in zip(["fees.test.mts", "test_fees.py"], listed, strict=True):
+        subject = {"uri": each["uri"], "name": each["name"]}
+        assert editor.status(name) == "Edgewise: needs your consent to run"
+        editor.hover(name, "fee(n)")
+        editor.replace_text(name, editor.text(name) + "\n")
+        editor.save(name)
+        assert editor.request("edgewise/test", **subject)["outcome"] == "skipped"
+        for verb in ("replay", "shrink", "pin", "debug", "report"):
+            assert not editor.command(f"edgewise.{verb}", subject | {"case": "x", "witness": "y"})
+    editor.linger()
+    assert not tripped.exists()
+
+    editor.command("edgewise.trust", "fees.test.mts::fee")
+    editor.command("edgewise.run", PROPERTY)
+    editor.wait(tripped.exists)
 
 
 def test_consent_is_remembered_outside_the_workspace(connect):

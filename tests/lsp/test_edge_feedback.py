@@ -2,10 +2,26 @@
 
 from support.lsp_samples import PROPERTY, workspace
 
-# Generation and mutation do not hit these values: they are far from every constant in the source.
-RARE = "n * 7919 + 13 == 977654312104"
-OTHER = "n * 6007 + 11 == 5932837589"
 RARE_INPUT, OTHER_INPUT = 123456789, 987654
+HASHED = {
+    "fees.py": (
+        "import hashlib\n",
+        'code = int.from_bytes(hashlib.sha256(b"%d" % n).digest()[:6], "big")',
+    ),
+    "fees.ts": (
+        'import { createHash } from "node:crypto";\n',
+        'const code = createHash("sha256").update(String(n)).digest().readUIntBE(0, 6)',
+    ),
+}
+
+
+def rare(operator):
+    """Generation and mutation do not hit its value, which is far from every constant."""
+    return f"n * 7919 + 13 {operator} 977654312104"
+
+
+def other(operator):
+    return f"n * 6007 + 11 {operator} 5932837589"
 
 
 def edge(report, text, outcome):
@@ -25,65 +41,60 @@ def queued(trace):
     return {target["key"]: target for target in trace["targets"] if target["objective"] == "edge"}
 
 
-def explore(connect, files, **options):
-    return connect(files, **{"maxExecutions": 20_000} | options).explore(PROPERTY)
+def explore(connect, language, files, **options):
+    return connect(files, **{"maxExecutions": 20_000} | options).explore(language.property)
 
 
-def test_the_covered_outcome_is_not_queued_and_the_other_is_selected(connect):
-    source = f"def fee(n):\n    if {RARE}:\n        return 1\n    else:\n        return 2\n"
-    report, trace = explore(connect, workspace(source))
+def test_the_covered_outcome_is_not_queued_and_the_other_is_selected(connect, language):
+    condition = rare(language.equals)
+    source = language.function((condition, "return 1"), "return 2")
+    report, trace = explore(connect, language, language.workspace(source))
 
-    assert edge(report, RARE, "false")["status"] == "covered"
-    assert set(queued(trace)) == set(chosen(trace)) == {key(report, RARE, "true")}
+    assert edge(report, condition, "false")["status"] == "covered"
+    assert set(queued(trace)) == set(chosen(trace)) == {key(report, condition, "true")}
 
 
-def test_changing_only_the_edge_evidence_changes_the_goal(connect, tmp_path):
-    source = f"def fee(n):\n    return 1 if {RARE} else 2 if {OTHER} else 3\n"
-    for known, goal in [(RARE_INPUT, OTHER), (OTHER_INPUT, RARE)]:
-        files = workspace(source, above=f"@example({known})")
-        report, trace = explore(connect, files, root=tmp_path / str(known), seed=7)
+def test_changing_only_the_edge_evidence_changes_the_goal(connect, language, tmp_path):
+    first, second = rare(language.equals), other(language.equals)
+    source = language.function((first, "return 1"), (second, "return 2"), "return 3")
+    for known, goal in [(RARE_INPUT, second), (OTHER_INPUT, first)]:
+        files = language.workspace(source, example=known)
+        report, trace = explore(connect, language, files, root=tmp_path / str(known), seed=7)
         assert set(chosen(trace)) == {key(report, goal, "true")}
 
 
-def test_an_if_without_else_gets_its_target_although_every_statement_ran(connect):
-    condition = RARE.replace("==", "!=")
-    source = f"def fee(n):\n    if {condition}:\n        n = 0\n    return n\n"
-    report, trace = explore(connect, workspace(source))
+def test_an_if_without_else_gets_its_target_although_every_statement_ran(connect, language):
+    condition = rare(language.differs)
+    source = language.function((condition, "n = 0"), "return n")
+    report, trace = explore(connect, language, language.workspace(source))
 
     assert chosen(trace)[0] == key(report, condition, "false")
     assert edge(report, condition, "false")["status"] == "covered"
 
 
-def test_a_nested_edge_is_reached_through_a_covered_prefix(connect):
-    source = (
-        f"def fee(n):\n    if n % 2 == 1:\n        if {RARE}:\n            return 1\n    return 0\n"
-    )
-    report, trace = explore(connect, workspace(source))
+def test_a_nested_edge_is_reached_through_a_covered_prefix(connect, language):
+    condition = rare(language.equals)
+    source = language.function((f"n % 2 {language.equals} 1", (condition, "return 1")), "return 0")
+    report, trace = explore(connect, language, language.workspace(source))
 
-    assert set(chosen(trace)) == {key(report, RARE, "true")}
-    nested = edge(report, RARE, "true")
+    assert set(chosen(trace)) == {key(report, condition, "true")}
+    nested = edge(report, condition, "true")
     [witness] = [w for w in report["witnesses"] if w["id"] == nested["witness"]]
-    assert (witness["origin"], witness["shown"]) == ("solver", f"n={RARE_INPUT}")
+    assert (witness["origin"], witness["shown"]) == ("solver", language.arguments(RARE_INPUT))
 
 
-def test_a_replay_that_goes_elsewhere_leaves_the_edge_uncovered(connect):
+def test_a_replay_that_goes_elsewhere_leaves_the_edge_uncovered(connect, language):
     # The solver takes the hash for a constant, but it changes with the input that it proposes.
-    source = """\
-import hashlib
+    (imports, hashing), condition = HASHED[language.source], f"n {language.equals} code"
+    source = imports + language.function(hashing, f"return {language.choice(condition, 1, 0)}")
+    editor = connect(language.workspace(source, most=2**48), maxExecutions=20_000)
+    report, trace = editor.explore(language.property)
 
-
-def fee(n):
-    code = int.from_bytes(hashlib.sha256(b"%d" % n).digest()[:7], "big")
-    return 1 if n == code else 0
-"""
-    editor = connect(workspace(source, domain="st.integers(0, 2**56)"), maxExecutions=20_000)
-    report, trace = editor.explore(PROPERTY)
-
-    target = queued(trace)[key(report, "n == code", "true")]
+    target = queued(trace)[key(report, condition, "true")]
     assert target["replays"] > 0
     assert target["state"] != "reached"
-    assert edge(report, "n == code", "true")["status"] == "uncovered"
-    assert editor.marked("fees.py", "uncovered-edge") == ["n == code"]
+    assert edge(report, condition, "true")["status"] == "uncovered"
+    assert editor.marked(language.source, "uncovered-edge") == [condition]
 
 
 def test_full_absent_stale_and_unsupported_evidence_differ(connect):
@@ -110,10 +121,10 @@ def test_discards(n):
     assert editor.status("test_fees.py") == "Edgewise: stale: the code has changed"
 
 
-def test_full_coverage_stops_the_coverage_search_and_the_property_search_goes_on(connect):
-    source = "def fee(n):\n    return n if n > 5 else 0\n"
-    check = "assert fee(n) * 7919 + 13 != 977654312104"
-    report, trace = explore(connect, workspace(source, check))
+def test_full_coverage_stops_the_coverage_search_but_not_the_property_search(connect, language):
+    source = language.function(f"return {language.choice('n > 5', 'n', 0)}")
+    holds = rare(language.differs).replace("n", "fee(n)")
+    report, trace = explore(connect, language, language.workspace(source, holds))
 
     assert report["evidence"] == "full"
     last_open = max(
@@ -122,16 +133,21 @@ def test_full_coverage_stops_the_coverage_search_and_the_property_search_goes_on
     later = [step for step in trace["steps"] if step["number"] > last_open]
     assert "edge" not in {step["objective"] for step in later}
     assert any(step["objective"] == "violation" and step["added"] for step in later)
-    assert f"n={RARE_INPUT}" in [w["arguments"] for w in report["witnesses"]]
+    assert language.arguments(RARE_INPUT) in [w["arguments"] for w in report["witnesses"]]
 
 
-def test_reach_this_edge_puts_it_ahead_of_the_others(connect):
-    source = "def fee(n):\n    return 0 if n < 0 else 1 if n is None else n\n"
-    editor = connect(workspace(source), maxExecutions=None)
-    editor.command("edgewise.run", PROPERTY)
-    editor.wait(lambda: editor.marked("fees.py", "uncovered-edge") == ["n < 0", "n is None"])
-    editor.act("fees.py", "n is None", "Reach this edge: `n is None`")
+def test_reach_this_edge_puts_it_ahead_of_the_others(connect, language):
+    source = language.function(("n < 0", "return 0"), ("n > 2e9", "return 1"), "return n")
+    editor = connect(language.workspace(source), maxExecutions=None)
+    editor.command("edgewise.run", language.property)
+    editor.wait(lambda: editor.marked(language.source, "uncovered-edge") == ["n < 0", "n > 2e9"])
+    editor.act(language.source, "n > 2e9", "Reach this edge: `n > 2e9`")
 
-    [campaign] = editor.settle(after=1)["campaigns"]
-    asked_for = {s["target"] for s in campaign["trace"]["steps"] if "user asked" in s["why"]}
-    assert asked_for == {key(campaign["report"], "n is None", "true")}
+    def asked_for():
+        [campaign] = editor.command("edgewise.explain")["campaigns"]
+        steps = campaign["trace"]["steps"] if campaign["trace"] else []
+        targets = {step["target"] for step in steps if "user asked" in step["why"]}
+        return targets and (targets, campaign["report"])
+
+    targets, report = editor.wait(asked_for)
+    assert targets == {key(report, "n > 2e9", "true")}

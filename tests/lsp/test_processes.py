@@ -7,22 +7,8 @@ import time
 import pytest
 
 from support.lsp_client import PATIENCE
-from support.lsp_samples import ENDLESS, FAILING, PROPERTY, workspace
-
-
-def processes():
-    """The parent and niceness of each live process."""
-    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,nice=,stat="], text=True)
-    rows = [line.split() for line in listing.splitlines()]
-    return {int(pid): (int(parent), nice) for pid, parent, nice, state in rows if state[0] != "Z"}
-
-
-def descendants(pid):
-    """Nearest first."""
-    table, family = processes(), [pid]
-    for member in family:
-        family += [child for child, (parent, _) in table.items() if parent == member]
-    return family[1:]
+from support.lsp_processes import descendants, processes
+from support.lsp_samples import ENDLESS, FAILING, PROPERTY, unreachable, workspace
 
 
 def searching(connect, files=ENDLESS):
@@ -84,8 +70,10 @@ def test_a_campaign_process_that_hangs_is_ended_and_replaced(connect):
     assert_all_end(family)
 
 
-def test_no_process_outlives_a_killed_server(connect):
-    editor = searching(connect)
+def test_no_process_outlives_a_killed_server(connect, language):
+    editor = connect(unreachable(language), maxExecutions=None)
+    editor.command("edgewise.run", language.property)
+    editor.wait(lambda: editor.marked(language.source, "uncovered-edge"))
     family = descendants(editor.process.pid)
     assert len(family) >= 3
     editor.process.kill()

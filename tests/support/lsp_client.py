@@ -14,6 +14,7 @@ from pathlib import Path
 PATIENCE = 90
 SERVER = [str(Path(sys.executable).with_name("edgewise")), "serve"]
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+STALE = "Stale: the code has changed since."
 CAPABILITIES = {
     "window": {"workDoneProgress": True, "showMessage": {}},
     "workspace": {
@@ -34,6 +35,7 @@ class Client:
         """The title to choose when asked, or an exception for an editor that cannot ask."""
         self.received = []
         self.published = {}
+        self._replies = {}
         self.buffers = {}
         self.versions = {}
         self._encoding = encoding
@@ -69,7 +71,7 @@ class Client:
         return identifier
 
     def reply(self, identifier):
-        return self.wait(lambda: next((m for m in self.received if m.get("id") == identifier), 0))
+        return self.wait(lambda: self._replies.pop(identifier, None))
 
     def request(self, method, **params):
         reply = self.reply(self.begin(method, **params))
@@ -109,16 +111,32 @@ class Client:
         return (self.root / name).as_uri()
 
     def text(self, name):
-        return self.buffers.get(name) or (self.root / name).read_bytes().decode()
+        return (
+            self.buffers[name] if name in self.buffers else (self.root / name).read_bytes().decode()
+        )
 
     def open(self, name):
         self.buffers[name], self.versions[name] = self.text(name), 1
-        item = {"uri": self.uri(name), "languageId": "python", "version": 1}
+        language = "python" if name.endswith(".py") else "typescript"
+        item = {"uri": self.uri(name), "languageId": language, "version": 1}
         self.notify("textDocument/didOpen", textDocument=item | {"text": self.buffers[name]})
 
     def edit(self, name, old, new):
         assert old in self.text(name)
-        self._change(name, self.text(name).replace(old, new, 1))
+        self.replace_text(name, self.text(name).replace(old, new, 1))
+
+    def replace_text(self, name, text):
+        self.buffers[name] = text
+        self.versions[name] += 1
+        self.notify(
+            "textDocument/didChange",
+            textDocument={"uri": self.uri(name), "version": self.versions[name]},
+            contentChanges=[{"text": text}],
+        )
+
+    def save(self, name):
+        (self.root / name).write_bytes(self.buffers[name].encode())
+        self.notify("textDocument/didSave", textDocument={"uri": self.uri(name)})
 
     def position(self, name, piece):
         text = self.text(name)
@@ -171,8 +189,19 @@ class Client:
         found = self.published.get(self.uri(name), [])
         return [diagnostic for diagnostic in found if code in (None, diagnostic["code"])]
 
-    def marked(self, name, code):
-        return [self.quote(name, found["range"]) for found in self.diagnostics(name, code)]
+    def marked(self, name, code, stale=False):
+        """The text under each mark that was found on the present text, or else on an earlier."""
+        found = (d for d in self.diagnostics(name, code) if d["message"].endswith(STALE) == stale)
+        return [self.quote(name, diagnostic["range"]) for diagnostic in found]
+
+    def hints(self, name):
+        """By the text of their lines."""
+        lines = re.split(r"\r\n|\n", self.text(name))
+        whole = {"start": {"line": 0, "character": 0}, "end": {"line": len(lines), "character": 0}}
+        hints = self.request(
+            "textDocument/inlayHint", textDocument={"uri": self.uri(name)}, range=whole
+        )
+        return [(lines[hint["position"]["line"]].strip(), hint["label"]) for hint in hints]
 
     def settle(self, after=0):
         """Wait until a search that began after so many changes of state has ended."""
@@ -195,15 +224,6 @@ class Client:
         units = lines[position["line"]].encode(codec)[: position["character"] * width]
         return sum(map(len, lines[: position["line"]])) + len(units.decode(codec))
 
-    def _change(self, name, text):
-        self.buffers[name] = text
-        self.versions[name] += 1
-        self.notify(
-            "textDocument/didChange",
-            textDocument={"uri": self.uri(name), "version": self.versions[name]},
-            contentChanges=[{"text": text}],
-        )
-
     def _apply(self, edit):
         if "changes" in edit:
             [(uri, edits)] = edit["changes"].items()
@@ -218,11 +238,13 @@ class Client:
         for piece in reversed(ordered):
             start, end = (self._offset(name, piece["range"][side]) for side in ("start", "end"))
             text = text[:start] + piece["newText"] + text[end:]
-        self._change(name, text)
+        self.replace_text(name, text)
         return {"applied": True}
 
     def _handle(self, message):
         self.received.append(message)
+        if "method" not in message:
+            self._replies[message["id"]] = message
         method, params = message.get("method"), message.get("params")
         if method == "textDocument/publishDiagnostics":
             self.published[params["uri"]] = params["diagnostics"]
@@ -232,6 +254,8 @@ class Client:
             self._send(id=message["id"], error={"code": -32601, "message": "Method not found"})
         elif method == "window/showMessageRequest":
             self._send(id=message["id"], result=self.answer and {"title": self.answer})
+        elif method == "window/showDocument":
+            self._send(id=message["id"], result={"success": True})
         elif method and "id" in message:
             self._send(id=message["id"], result=None)
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from edgewise.campaign.options import Options
-from edgewise.campaign.report import DecisionTrace, Progress, Replayed, Report, Witness
+from edgewise.campaign.report import Progress, Replayed, Report, Witness
 from edgewise.project import Project
 from edgewise.runtimes.protocol import Collected
 
@@ -15,12 +15,18 @@ STOP = b"stop\n"
 
 
 class Setup(BaseModel):
-    """Workers and campaigns are kept from job to job for as long as this stays equal."""
+    """Campaigns are kept from job to job for as long as this stays equal."""
 
     project: Project
     options: Options
     generation: int
     """Changes when files do, since live workers hold the old code."""
+    installation: str
+    """Changes when the project's manifest or its installed packages may have."""
+
+    def shares_runtime_with(self, other: "Setup") -> bool:
+        mine, theirs = (each.project.model_dump(exclude={"buffers"}) for each in (self, other))
+        return mine == theirs and self.installation == other.installation
 
 
 class Job(BaseModel):
@@ -42,7 +48,8 @@ class Event(BaseModel):
     collected: Collected | None = None
     progress: Progress | None = None
     report: Report | None = None
-    trace: DecisionTrace | None = None
+    trace: str | None = None
+    """The DecisionTrace as JSON. It is large and seldom wanted, so the server does not read it."""
     replayed: Replayed | None = None
     shrunk: Witness | None = None
 

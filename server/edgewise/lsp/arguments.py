@@ -7,8 +7,12 @@ from pydantic import ValidationError
 
 from edgewise.errors import UserError
 from edgewise.evidence.store import Store
+from edgewise.lsp.documents import path_of
+from edgewise.lsp.exploration import Exploration
+from edgewise.lsp.outlines import property_named
 from edgewise.lsp.session import Session
 from edgewise.lsp.subject import Subject
+from edgewise.runtimes.found import language_of
 
 
 def read_subject(session: Session, argument: object) -> Subject:
@@ -35,19 +39,41 @@ def read_subject(session: Session, argument: object) -> Subject:
     return subject
 
 
+async def exploration_of(session: Session, subject: Subject) -> Exploration:
+    if not (subject.uri and subject.name):
+        if not session.focus:
+            raise UserError("No property is in focus. Put the cursor in one.")
+        return session.focus
+    if path := path_of(subject.uri):
+        if known := session.explorations.get((path, subject.name)):
+            return known
+        if found := property_named(await session.outlines.present(path), subject.name):
+            return session.exploration(path, found)
+    raise UserError(f"There is no property {subject.name} in {subject.uri}.")
+
+
+async def fresh_exploration_of(session: Session, subject: Subject) -> Exploration:
+    exploration = await exploration_of(session, subject)
+    if exploration.stale:
+        raise UserError("The code has changed since then. Explore the property again.")
+    return exploration
+
+
 def _roots(session: Session) -> list[Path]:
     """What an ID may be relative to. The project in focus comes first."""
     focused = [session.focus.root] if session.focus else []
     explored = [exploration.root for exploration in session.explorations.values()]
     folders = [folder.resolve() for folder in session.documents.folders]
-    return list(dict.fromkeys([*focused, *folders, *explored, *session.documents.open_roots()]))
+    opened = map(session.documents.root_of, session.documents.open_paths())
+    return list(dict.fromkeys([*focused, *folders, *explored, *opened]))
 
 
 def _find_property(roots: list[Path], identifier: str) -> dict[str, str]:
     file, _, name = identifier.partition("::")
     for root in roots:
         if (root / file).is_file():
-            return {"uri": (root / file).as_uri(), "name": name.partition("[")[0]}
+            test = name.partition("[")[0] if language_of(file) == "python" else name
+            return {"uri": (root / file).as_uri(), "name": test.removesuffix("#1")}
     raise UserError(f"The workspace has no file {file}.")
 
 

@@ -1,16 +1,14 @@
 """The server's handle on its campaign process."""
 
 import asyncio
-import contextlib
 import json
-import os
-import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import edgewise
 from edgewise.campaign.jobs import STOP, Event, Job, encode
+from edgewise.runtimes.reaper import end_tree
 
 OVERRUN_GRACE = 10.0
 STOP_GRACE = 3.0
@@ -65,8 +63,7 @@ class Child:
     async def _kill(self) -> None:
         process, self._process = self._process, None
         if process:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            end_tree(process.pid)
             await process.communicate(b"")
 
     async def _living(self) -> asyncio.subprocess.Process:

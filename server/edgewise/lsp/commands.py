@@ -1,24 +1,25 @@
 """What each `edgewise.*` command does."""
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from lsprotocol import types
 
-from edgewise.campaign.jobs import Event
-from edgewise.campaign.report import Hypothesis, Witness
+from edgewise.campaign.report import DecisionTrace, Hypothesis
+from edgewise.digests import digest
 from edgewise.errors import UserError
-from edgewise.lsp import wording
-from edgewise.lsp.arguments import read_subject
-from edgewise.lsp.documents import Document
-from edgewise.lsp.editor import ProgressBar
+from edgewise.home import cache_directory
+from edgewise.lsp import source_edits, witness_commands, wording
+from edgewise.lsp.arguments import exploration_of, fresh_exploration_of, read_subject
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.explorer import Aim
 from edgewise.lsp.session import Session
 from edgewise.lsp.subject import Subject
-from edgewise.runtimes.python.pinning import SourceEdit, assertion_edits, pin_edits
+from edgewise.page import render_page
+from edgewise.runtimes.pinning import assertion_edits
 
 Handler = Callable[[Session, Subject], Awaitable[object]]
 
@@ -34,15 +35,15 @@ async def execute(session: Session, handler: Handler, argument: object = None) -
 
 
 async def run(session: Session, subject: Subject) -> None:
-    await session.explore(_exploration(session, subject), None, asked=True)
+    await session.explore(await exploration_of(session, subject), None, asked=True)
 
 
 async def stop(session: Session, subject: Subject) -> None:
-    session.stop(_exploration(session, subject) if subject.name else None)
+    session.stop(await exploration_of(session, subject) if subject.name else None)
 
 
 async def reach(session: Session, subject: Subject) -> None:
-    exploration = _current(session, subject)
+    exploration = await fresh_exploration_of(session, subject)
     for case, edge in exploration.edges():
         if str(edge.id) == subject.edge:
             return await session.explore(exploration, Aim(case, edge=edge.id), asked=True)
@@ -50,50 +51,21 @@ async def reach(session: Session, subject: Subject) -> None:
 
 
 async def challenge(session: Session, subject: Subject) -> None:
-    exploration = _current(session, subject)
+    exploration = await fresh_exploration_of(session, subject)
     case, hypothesis = _hypothesis(exploration, subject)
     await session.explore(exploration, Aim(case, hypothesis=hypothesis.id), asked=True)
 
 
-async def replay(session: Session, subject: Subject) -> object:
-    replayed = (await _examine(session, "replay", subject)).replayed
-    assert replayed
-    session.editor.say(f"Replayed {wording.arguments(replayed.witness)}: {replayed.message}")
-    if details := "\n".join(filter(None, [replayed.output, replayed.witness.traceback])):
-        session.editor.log(details)
-    return replayed.model_dump()
-
-
-async def shrink(session: Session, subject: Subject) -> object:
-    shrunk = await _shrunk(session, subject)
-    session.editor.say(f"The simplest input found: {wording.arguments(shrunk)}")
-    return shrunk.model_dump()
-
-
-async def pin(session: Session, subject: Subject) -> None:
-    exploration, _, identifier = _witness(session, subject)
-    known = exploration.witness(identifier)
-    # A pin's imports are those that the test file lacked when it was made.
-    usable = known and known[1].pin and not exploration.stale
-    witness = known[1] if known and usable else await _shrunk(session, subject)
-    if not witness.pin:
-        raise UserError(f"This input cannot be pinned, only replayed: {witness.pin_refusal}")
-    document = session.documents.get(exploration.path)
-    found = document.property_named(exploration.name)
-    if not found:
-        raise UserError(f"{exploration.name} is gone from its file, or the file does not parse.")
-    await _apply(session, "Pin the input", document, pin_edits(document.source, found, witness.pin))
-
-
 async def insert_assertion(session: Session, subject: Subject) -> None:
-    exploration = _current(session, subject)
+    exploration = await fresh_exploration_of(session, subject)
     _, hypothesis = _hypothesis(exploration, subject)
     document = session.documents.get(exploration.file(hypothesis.path))
-    await _apply(session, "Insert assert", document, assertion_edits(document.source, hypothesis))
+    edits = partial(assertion_edits, document.path, document.source, hypothesis)
+    await source_edits.apply(session, "Insert assert", document, edits)
 
 
 async def summary(session: Session, subject: Subject) -> None:
-    exploration = _exploration(session, subject)
+    exploration = await exploration_of(session, subject)
     if not session.permission.given(exploration.root):
         return await run(session, subject)
     scopes = [] if exploration.stale else [r.scope for r in exploration.reports.values()][:1]
@@ -101,9 +73,10 @@ async def summary(session: Session, subject: Subject) -> None:
 
 
 async def hypotheses(session: Session, subject: Subject) -> None:
+    exploration = await fresh_exploration_of(session, subject)
     lines = [
         f"{wording.claim(h)}: {'held' if h.status == 'supported' else 'refuted'} {wording.place(h)}"
-        for _, h in _current(session, subject).hypotheses()
+        for _, h in exploration.hypotheses()
         if subject.function in (None, h.function)
     ]
     session.editor.say(";\n".join(lines) or "No hypotheses yet.")
@@ -111,17 +84,45 @@ async def hypotheses(session: Session, subject: Subject) -> None:
 
 async def explain(session: Session, subject: Subject) -> object:
     """For each case, the report and the decisions of the last search that ended."""
-    exploration = _exploration(session, subject)
+    exploration = await exploration_of(session, subject)
     stale = {"evidence": "stale", "scope": "The code has changed since this campaign ran."}
     campaigns = [
         {
             "report": report.model_dump() | (stale if exploration.stale else {}),
-            "trace": trace.model_dump() if (trace := exploration.traces.get(case)) else None,
+            "trace": json.loads(exploration.traces.get(case, "null")),
         }
         for case, report in exploration.reports.items()
     ]
     status = wording.status(exploration)
     return {"state": exploration.state, "status": status, "campaigns": campaigns}
+
+
+async def report(session: Session, subject: Subject) -> object:
+    exploration = await fresh_exploration_of(session, subject)
+    if not exploration.reports:
+        raise UserError(f"{exploration.name} has not been explored yet.")
+    cases = [
+        (each, exploration.traces.get(case, "{}")) for case, each in exploration.reports.items()
+    ]
+    buffers = {str(d.path): d.source for d in session.setups.unsaved(exploration)}
+    page = cache_directory() / "reports" / f"{digest(str(exploration.path), exploration.name)}.html"
+
+    def write() -> None:
+        campaigns = [
+            (each, DecisionTrace.model_validate(json.loads(trace))) for each, trace in cases
+        ]
+        page.parent.mkdir(exist_ok=True)
+        page.write_text(
+            render_page(exploration.root, campaigns, buffers), "utf-8", "backslashreplace"
+        )
+
+    try:
+        await asyncio.to_thread(write)
+    except OSError as error:
+        raise UserError(f"The report could not be written: {error}") from error
+    if not subject.quiet and not await session.editor.open_in_browser(page.as_uri()):
+        session.editor.say(f"The report of {exploration.name} is in {page}")
+    return {"uri": page.as_uri()}
 
 
 async def dismiss(session: Session, subject: Subject) -> None:
@@ -147,7 +148,7 @@ async def toggle(session: Session, subject: Subject) -> None:
 
 
 async def trust(session: Session, subject: Subject) -> None:
-    for root in _projects(session, subject):
+    for root in await _projects(session, subject):
         session.permission.grant(root)
         session.editor.log(f"Edgewise may run the code in {session.permission.workspace(root)}.")
     if subject.name or session.focus:
@@ -156,7 +157,7 @@ async def trust(session: Session, subject: Subject) -> None:
 
 
 async def revoke(session: Session, subject: Subject) -> None:
-    roots = _projects(session, subject)
+    roots = await _projects(session, subject)
     for root in roots:
         session.permission.revoke(root)
     session.stop()
@@ -171,13 +172,16 @@ COMMANDS: dict[str, Handler] = {
     "stop": stop,
     "reach": reach,
     "challenge": challenge,
-    "replay": replay,
-    "shrink": shrink,
-    "pin": pin,
+    "replay": witness_commands.replay,
+    "clear": witness_commands.clear,
+    "shrink": witness_commands.shrink,
+    "pin": witness_commands.pin,
+    "debug": witness_commands.debug,
     "assert": insert_assertion,
     "summary": summary,
     "hypotheses": hypotheses,
     "explain": explain,
+    "report": report,
     "dismiss": dismiss,
     "restore": restore,
     "toggle": toggle,
@@ -186,41 +190,11 @@ COMMANDS: dict[str, Handler] = {
 }
 
 
-def _exploration(session: Session, subject: Subject) -> Exploration:
-    if not (subject.uri and subject.name):
-        if not session.focus:
-            raise UserError("No property is in focus. Put the cursor in one.")
-        return session.focus
-    if document := session.documents.at(subject.uri):
-        if found := document.property_named(subject.name):
-            return session.exploration(document, found)
-        if known := session.explorations.get((document.path, subject.name)):
-            return known
-    raise UserError(f"There is no property {subject.name} in {subject.uri}.")
-
-
-def _projects(session: Session, subject: Subject) -> list[Path]:
+async def _projects(session: Session, subject: Subject) -> list[Path]:
     """That of the property named or in focus; with neither, the workspace's folders."""
     if subject.name or session.focus or not session.documents.folders:
-        return [_exploration(session, subject).root]
+        return [(await exploration_of(session, subject)).root]
     return [folder.resolve() for folder in session.documents.folders]
-
-
-def _current(session: Session, subject: Subject) -> Exploration:
-    exploration = _exploration(session, subject)
-    if exploration.stale:
-        raise UserError("The code has changed since then. Explore the property again.")
-    return exploration
-
-
-def _witness(session: Session, subject: Subject) -> tuple[Exploration, str, str]:
-    """The property, case and ID of the witness named, or else of the first counterexample."""
-    if subject.witness and subject.case:
-        return _exploration(session, subject), subject.case, subject.witness
-    exploration = _exploration(session, subject)
-    for case, witness in exploration.counterexamples():
-        return exploration, case, witness.id
-    raise UserError(f"{exploration.name} has no counterexample.")
 
 
 def _hypothesis(exploration: Exploration, subject: Subject) -> tuple[str, Hypothesis]:
@@ -228,39 +202,3 @@ def _hypothesis(exploration: Exploration, subject: Subject) -> tuple[str, Hypoth
         if hypothesis.id == subject.hypothesis and hypothesis.status == "supported":
             return case, hypothesis
     raise UserError("That hypothesis has been refuted or dropped.")
-
-
-async def _examine(session: Session, op: Literal["replay", "shrink"], subject: Subject) -> Event:
-    exploration, case, witness = _witness(session, subject)
-    cancel = asyncio.Event()
-    bar = ProgressBar(session.editor, f"Edgewise: {op} an input of {exploration.name}", cancel.set)
-    try:
-        return await session.explorer.examine(op, exploration, case, witness, cancel)
-    finally:
-        bar.end("cancelled" if cancel.is_set() else "done")
-
-
-async def _shrunk(session: Session, subject: Subject) -> Witness:
-    shrunk = (await _examine(session, "shrink", subject)).shrunk
-    assert shrunk
-    return shrunk
-
-
-async def _apply(session: Session, label: str, document: Document, edits: list[SourceEdit]) -> None:
-    """Have the editor make the edits. It refuses them if its text has moved on."""
-    if not session.editor.supports("workspace.apply_edit"):
-        by_hand = "; ".join(f"on line {edit.line}, `{edit.text.strip()}`" for edit in edits)
-        raise UserError(
-            "This editor does not accept edits from a language server. "
-            f"Add to {document.path.name}: {by_hand}"
-        )
-    changes = [
-        types.TextEdit(
-            range=document.range(e.line, e.column, e.end_line, e.end_column), new_text=e.text
-        )
-        for e in edits
-    ]
-    uri = session.documents.uri(document.path)
-    result = await session.editor.apply(label, uri, document.version, changes)
-    if not result.applied:
-        raise UserError(f"The editor did not make the edit. {result.failure_reason or ''}")

@@ -12,14 +12,15 @@ from pygls.workspace import PositionCodec
 
 from edgewise.digests import source_digest
 from edgewise.errors import UserError
-from edgewise.runtimes.discovery import FoundProperty, find_properties, find_root, read_source
+from edgewise.runtimes.discovery import find_root, read_source
+from edgewise.runtimes.protocol import Span
 
-# `str.splitlines` also breaks at form feeds and U+2028, which neither LSP nor Python does.
+# `str.splitlines` also breaks at form feeds and U+2028, which LSP does not.
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
 BOM = "\ufeff"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Document:
     """One version of one file. Our lines and columns count from 1, columns in code points."""
 
@@ -36,34 +37,18 @@ class Document:
     def digest(self) -> str:
         return source_digest(self.text)
 
-    @cached_property
-    def properties(self) -> list[FoundProperty] | None:
-        """None while the text does not parse."""
-        try:
-            return find_properties(self.path, self.source)
-        except SyntaxError:
-            return None
-        except UserError:
-            return []
-
-    @property
-    def parses(self) -> bool:
-        return self.properties is not None
-
-    def property_at(self, line: int) -> FoundProperty | None:
-        return next((p for p in self.properties or [] if p.first_line <= line <= p.last_line), None)
-
-    def property_named(self, name: str) -> FoundProperty | None:
-        return next((p for p in self.properties or [] if name in (p.name, p.selector_name)), None)
-
     def position(self, line: int, column: int) -> types.Position:
         before = self._line(line)[: column - 1 + self._hidden(line)]
-        return types.Position(line=line - 1, character=self.codec.client_num_units(before))
+        units = len(before) if before.isascii() else self.codec.client_num_units(before)
+        return types.Position(line=line - 1, character=units)
 
     def range(self, line: int, column: int, end_line: int, end_column: int) -> types.Range:
         return types.Range(
             start=self.position(line, column), end=self.position(end_line, end_column)
         )
+
+    def span(self, span: Span) -> types.Range:
+        return self.range(span.line, span.column, span.end_line, span.end_column)
 
     def line_range(self, line: int) -> types.Range:
         """A line without its indentation."""
@@ -71,11 +56,11 @@ class Document:
         return self.range(line, len(text) - len(text.lstrip()) + 1, line, len(text) + 1)
 
     @cached_property
-    def _lines(self) -> list[str]:
+    def lines(self) -> list[str]:
         return LINE_BREAK.split(self.text)
 
     def _line(self, line: int) -> str:
-        return self._lines[line - 1] if 0 < line <= len(self._lines) else ""
+        return self.lines[line - 1] if 0 < line <= len(self.lines) else ""
 
     def _hidden(self, line: int) -> int:
         """A byte order mark that the client counts and our columns do not."""
@@ -102,40 +87,42 @@ class Documents:
         self._roots: dict[Path, Path] = {}
         self._saved: dict[Path, tuple[object, Document]] = {}
 
-    def put(self, uri: str, text: str, version: int) -> None:
-        if path := path_of(uri):
-            before = self.get(path)
-            self._uris[path] = uri
-            self._open[path] = Document(path, text, self.codec, version)
-            self.revision += self._open[path].digest != before.digest
+    def put(self, path: Path, uri: str, text: str, version: int) -> None:
+        before = self.get(path)
+        self._uris[path] = uri
+        self._open[path] = Document(path, text, self.codec, version)
+        self.revision += self._open[path].digest != before.digest
 
-    def close(self, uri: str) -> None:
-        if (path := path_of(uri)) and (before := self._open.pop(path, None)):
+    def close(self, path: Path) -> None:
+        if before := self._open.pop(path, None):
             self.revision += self.saved(path).digest != before.digest
 
     def get(self, path: Path) -> Document:
         return self._open.get(path) or self.saved(path)
 
-    def at(self, uri: str) -> Document | None:
-        return self.get(path) if (path := path_of(uri)) else None
-
     def saved(self, path: Path) -> Document:
-        """The file on disk. One that is gone or cannot be read counts as empty."""
+        """The file on disk, which from now on is watched for changes."""
         try:
             status = path.stat()
             stamp: object = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
             untouched = status.st_ctime_ns < self._started
         except OSError:
-            stamp, untouched = None, False
+            stamp, untouched = None, True
         if path not in self._saved or self._saved[path][0] != stamp:
-            try:
-                text = read_source(path)
-            except (OSError, SyntaxError, UnicodeError, UserError):
-                text = ""
             # A first look at an old file is no change.
             self.revision += path in self._saved or not untouched
-            self._saved[path] = stamp, Document(path, text, self.codec)
+            self._saved[path] = stamp, self.read(path)
         return self._saved[path][1]
+
+    def read(self, path: Path) -> Document:
+        """A file that is gone or cannot be read counts as empty."""
+        try:
+            return Document(path, read_source(path), self.codec)
+        except (OSError, SyntaxError, UnicodeError, UserError):
+            return Document(path, "", self.codec)
+
+    def open_paths(self) -> list[Path]:
+        return list(self._open)
 
     def unsaved(self) -> list[Document]:
         return [d for d in self._open.values() if d.digest != self.saved(d.path).digest]
@@ -148,9 +135,6 @@ class Documents:
         if path not in self._roots:
             self._roots[path] = find_root(path, self.folder_holding(path))
         return self._roots[path]
-
-    def open_roots(self) -> list[Path]:
-        return [self.root_of(path) for path in self._open]
 
     def uri(self, path: Path) -> str:
         if path in self._uris:

@@ -3,24 +3,33 @@
 import asyncio
 import contextlib
 import uuid
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from operator import attrgetter
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from edgewise.lsp.text import notice, one_line
+from edgewise.runtimes.found import NODE_SUFFIXES
 
 REFRESH_INTERVAL = 0.3
-WATCHED_FILES = "**/*.{py,toml,ini,cfg}"
+WATCHED_SUFFIXES = (".py", ".toml", ".ini", ".cfg", ".json", *NODE_SUFFIXES)
+WATCHED_FILES = f"**/*.{{{','.join(suffix[1:] for suffix in WATCHED_SUFFIXES)}}}"
+
+Item = TypeVar("Item")
+Files = dict[str, tuple[int | None, list[Item]]]
+"""By URI, what is shown in a file, and for which version of it."""
 
 
 class Editor:
     def __init__(self, server: LanguageServer) -> None:
         self.server = server
         self._tasks: set[asyncio.Task[object]] = set()
-        self._published: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
+        self._diagnostics: Files[types.Diagnostic] = {}
+        self._coverage: Files[dict[str, Any]] = {}
+        self._warned: set[str] = set()
         self._lenses_changed = asyncio.Event()
 
     def spawn(self, work: Coroutine[None, None, object]) -> None:
@@ -38,6 +47,20 @@ class Editor:
         with contextlib.suppress(AttributeError):
             return bool(attrgetter(capability)(self.server.client_capabilities))
         return False
+
+    @property
+    def reads_markdown(self) -> bool:
+        documents = self.server.client_capabilities.text_document
+        formats = documents and documents.hover and documents.hover.content_format
+        return not formats or types.MarkupKind.Markdown in formats
+
+    def notify(self, method: str, params: object) -> None:
+        self.server.protocol.notify(method, params)
+
+    def warn_once(self, text: str) -> None:
+        if text not in self._warned:
+            self._warned.add(text)
+            self.say(f"Edgewise: {text}", types.MessageType.Warning)
 
     def say(self, text: str, level: types.MessageType = types.MessageType.Info) -> None:
         self.server.window_show_message(types.ShowMessageParams(type=level, message=notice(text)))
@@ -69,6 +92,14 @@ class Editor:
         params = types.ApplyWorkspaceEditParams(label=label, edit=edit)
         return await asyncio.shield(self.server.workspace_apply_edit_async(params))
 
+    async def open_in_browser(self, uri: str) -> bool:
+        if self.supports("window.show_document.support"):
+            params = types.ShowDocumentParams(uri=uri, external=True)
+            with contextlib.suppress(JsonRpcException):
+                shown = await asyncio.shield(self.server.window_show_document_async(params))
+                return bool(shown and shown.success)
+        return False
+
     async def watch_files(self) -> None:
         """Code that fails to load does not tell which files it needs, so they cannot be polled."""
         if self.supports("workspace.did_change_watched_files.dynamic_registration"):
@@ -83,18 +114,23 @@ class Editor:
                     types.RegistrationParams(registrations=[registration])
                 )
 
-    def publish(self, files: dict[str, tuple[int | None, list[types.Diagnostic]]]) -> None:
-        """Make these, by URI and with its version, the only diagnostics. Sends what differs."""
-        cleared: dict[str, tuple[int | None, list[types.Diagnostic]]]
-        cleared = {uri: (None, []) for uri in self._published}
-        for uri, (version, diagnostics) in (cleared | files).items():
-            if self._published.get(uri) != (version, diagnostics):
-                self.server.text_document_publish_diagnostics(
-                    types.PublishDiagnosticsParams(
-                        uri=uri, version=version, diagnostics=diagnostics
-                    )
-                )
-        self._published = files
+    def publish(self, files: Files[types.Diagnostic]) -> None:
+        """Make these the only diagnostics."""
+        for uri, version, found in _differences(self._diagnostics, files):
+            self.server.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(uri=uri, version=version, diagnostics=found)
+            )
+        self._diagnostics = files
+
+    def publish_coverage(self, files: Files[dict[str, Any]]) -> None:
+        for uri, version, found in _differences(self._coverage, files):
+            self.notify("edgewise/coverage", {"uri": uri, "version": version, "decisions": found})
+        self._coverage = files
+
+    async def refresh_hints(self) -> None:
+        if self.supports("workspace.inlay_hint.refresh_support"):
+            with contextlib.suppress(JsonRpcException):
+                await self.server.workspace_inlay_hint_refresh_async(None)
 
     def refresh_lenses(self) -> None:
         self._lenses_changed.set()
@@ -106,6 +142,15 @@ class Editor:
             with contextlib.suppress(JsonRpcException):
                 await self.server.workspace_code_lens_refresh_async(None)
             await asyncio.sleep(REFRESH_INTERVAL)
+
+
+def _differences(
+    before: Files[Item], now: Files[Item]
+) -> Iterator[tuple[str, int | None, list[Item]]]:
+    for uri in before | now:
+        version, items = now.get(uri, (None, []))
+        if before.get(uri) != (version, items):
+            yield uri, version, items
 
 
 class ProgressBar:
@@ -130,6 +175,7 @@ class ProgressBar:
         self._last_words = text
         if self._begun:
             self._bars.end(self._token, types.WorkDoneProgressEnd(message=notice(one_line(text))))
+            self._bars.tokens.pop(self._token, None)
 
     async def _begin(self, title: str, on_cancel: Callable[[], None]) -> None:
         try:

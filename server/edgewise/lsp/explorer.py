@@ -1,27 +1,31 @@
 """Runs one search at a time in the campaign process, and keeps results true to the text."""
 
 import asyncio
+import contextlib
 import re
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
-from edgewise.campaign.jobs import Event, Job, Setup
-from edgewise.campaign.options import Options
+from edgewise.campaign.jobs import Event, Job
+from edgewise.campaign.report import Report
 from edgewise.errors import UserError
 from edgewise.lsp.child import Child, ChildLost
 from edgewise.lsp.documents import Documents
 from edgewise.lsp.exploration import Exploration, State
 from edgewise.lsp.options import EditorOptions
-from edgewise.settings import load_project, load_settings
+from edgewise.lsp.outlines import Outlines, property_named
+from edgewise.lsp.setups import Setups, manifest
+from edgewise.settings import load_settings
 
 DEFAULT_BUDGET = 30.0
 LEAST_BUDGET_OF_A_CASE = 2.0
 START_UP_SECONDS = 120.0
 WITNESS_SECONDS = 60.0
-SYNTAX_ERROR = re.compile(r"\b(SyntaxError|IndentationError|TabError)\b")
+SYNTAX_ERROR = re.compile(
+    r"\b(SyntaxError|IndentationError|TabError|Transform failed|PARSE_ERROR|Failed to parse)\b"
+)
 EXCLUDED = "The project's `exclude` setting leaves it out."
 
 
@@ -39,74 +43,82 @@ class Search:
     exploration: Exploration
     aim: Aim | None
     stop: asyncio.Event = field(default_factory=asyncio.Event)
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
 
 
+@dataclass
 class Explorer:
-    def __init__(
-        self,
-        documents: Documents,
-        options: Callable[[], EditorOptions],
-        consented: Callable[[Path], bool],
-        on_change: Callable[[Exploration], None],
-        on_progress: Callable[[Exploration], None],
-        spawn: Callable[[Coroutine[None, None, object]], None],
-    ) -> None:
-        self.child = Child()
-        self.search: Search | None = None
-        self.examinations: dict[asyncio.Event, Exploration] = {}
-        """The replays and shrinks under way, by the event that cancels each."""
-        self._documents = documents
-        self._options = options
-        self._consented = consented
-        self._on_change = on_change
-        self._on_progress = on_progress
-        self._spawn = spawn
-        self._generation = 0
+    documents: Documents
+    outlines: Outlines
+    setups: Setups
+    options: Callable[[], EditorOptions]
+    on_change: Callable[[Exploration], None]
+    on_progress: Callable[[Exploration], None]
+    on_rest: Callable[[], None]
+    """A search has come to its own end."""
+    spawn: Callable[[Coroutine[None, None, object]], None]
+    child: Child = field(default_factory=Child)
+    search: Search | None = None
+    examinations: dict[asyncio.Event, Exploration] = field(default_factory=dict)
+    """The replays and shrinks under way, by the event that cancels each."""
 
     def start(self, exploration: Exploration, aim: Aim | None = None) -> None:
         self.stop()
         self.check(exploration)
-        exploration.revision = self._documents.revision
-        if broken := self._broken_edit(exploration):
-            self._settle(exploration, "paused", f"{broken.name} has a syntax error.")
-            return
-        if exploration.stale or exploration.state in ("paused", "skipped", "cannot-run"):
+        files = {exploration.path, manifest(exploration)}
+        unsaved = bool(self.setups.unsaved(exploration))
+        if exploration.state == "cannot-run" and not unsaved:
+            # What it lacked may have been installed since.
+            self.setups.relaunches += 1
+        if exploration.stale or exploration.failed_to_load or exploration.state == "skipped":
+            files |= exploration.likely_files()
             exploration.forget()
-            self._generation += 1
+            self.setups.generation += 1
             aim = None
-        exploration.digests[exploration.path] = self._documents.get(exploration.path).digest
-        exploration.ran_unsaved = bool(self._documents.unsaved())
-        self.search = Search(exploration, aim)
+        exploration.digests |= {path: self.documents.get(path).digest for path in files}
+        exploration.ran_unsaved = unsaved
+        exploration.revision = self.documents.revision
+        self.search = search = Search(exploration, aim)
         self._settle(exploration, "running")
-        self._spawn(self._run(self.search))
+        self.spawn(self._run(search))
 
     def stop(self, state: State = "idle") -> None:
         if search := self.search:
-            self.search = None
             search.stop.set()
-            self._settle(search.exploration, state)
+            self._end(search, state)
+
+    def pause(self, exploration: Exploration, message: str) -> None:
+        exploration.revision = self.documents.revision
+        self._settle(exploration, "paused", message)
+
+    async def broken_edit(self, exploration: Exploration) -> str | None:
+        """Why there is no point in searching, if an edit has broken a file that it loads."""
+        for document in self.setups.unsaved(exploration):
+            used = document.path == exploration.path or document.path in exploration.digests
+            if used and await self.outlines.is_broken_by_an_edit(document):
+                return f"{document.path.name} has a syntax error."
+        return None
 
     def check(self, *explorations: Exploration) -> None:
         """Compare results with the text as it is now."""
         paths = {path for exploration in explorations for path in exploration.digests}
-        present = {path: self._documents.get(path).digest for path in paths}
+        present = {path: self.documents.get(path).digest for path in paths}
         for exploration in explorations:
             stale = not exploration.digests.items() <= present.items()
-            if exploration.state in ("paused", "cannot-run"):
-                # What failed to load never told us which files it reads.
-                stale |= exploration.revision != self._documents.revision
+            if exploration.failed_to_load:
+                stale |= exploration.revision != self.documents.revision
             if stale and not exploration.stale:
-                self._generation += 1
+                self.setups.generation += 1
             exploration.stale = stale
 
-    async def warm_up(self, root: Path) -> None:
-        """Start the project's interpreter ahead of the first search, which reports any trouble."""
-        try:
+    async def prepare(self, exploration: Exploration) -> None:
+        """Start the runtime and end outdated workers. The next search reports any trouble."""
+        with contextlib.suppress(UserError, ChildLost):
+            setup = self.setups.of(exploration)
+            case = next(iter(exploration.reports), exploration.selector)
             await self.child.ask(
-                Job(op="launch", setup=self._setup(root), seconds=START_UP_SECONDS)
+                Job(op="launch", setup=setup, seconds=START_UP_SECONDS, property=case)
             )
-        except (UserError, ChildLost):
-            return
 
     async def examine(
         self,
@@ -118,13 +130,15 @@ class Explorer:
     ) -> Event:
         """Work on a witness at once. A running search steps aside and then goes on."""
         self.check(exploration)
-        setup = self._setup(exploration.root)
+        if exploration.stale:
+            # Edits since the first, on disk too, have not been counted.
+            self.setups.generation += 1
+        setup = self.setups.of(exploration)
         job = Job(op=op, setup=setup, seconds=WITNESS_SECONDS, property=case, witness=witness)
         if interrupted := self.search:
             interrupted.stop.set()
-            self.search = Search(interrupted.exploration, interrupted.aim)
-        resumed, generation = self.search, self._generation
-        was_stale = exploration.stale
+            self.search = replace(interrupted, stop=asyncio.Event())
+        resumed, was_stale = self.search, exploration.stale
         self.examinations[cancel] = exploration
         try:
             event = await self.child.ask(job, stop=cancel)
@@ -136,15 +150,15 @@ class Explorer:
         finally:
             del self.examinations[cancel]
             if resumed and resumed is self.search:
-                self._spawn(self._run(resumed))
+                self.spawn(self._run(resumed))
         if cancel.is_set():
             raise UserError(f"The {op} was cancelled.")
         if event.error:
             raise UserError(event.error)
         # Lines from other text would be misplaced if an undo brought the old reports back.
-        if not was_stale and generation == self._generation:
+        if not was_stale and setup.generation == self.setups.generation:
             exploration.record(case, event)
-        self._on_change(exploration)
+        self.on_change(exploration)
         return event
 
     async def _run(self, search: Search) -> None:
@@ -159,16 +173,28 @@ class Explorer:
         if state == "cannot-run" and SYNTAX_ERROR.search(message):
             state = "paused"
         if self.search is search:
-            self.search = None
-            self._settle(search.exploration, state, message)
+            self._end(search, state, message)
+            self.on_rest()
 
     async def _explore(self, search: Search) -> tuple[State, str]:
         exploration, aim = search.exploration, search.aim
-        settings = load_settings(exploration.root)
+        outline = await self.outlines.of(self.documents.get(exploration.path))
+        if message := await self.broken_edit(exploration):
+            return "paused", message
+        if search.stop.is_set():
+            return "stopped", ""
+        if outline is None:
+            return "paused", f"{exploration.path.name} has a syntax error."
+        if not (found := property_named(outline, exploration.name)):
+            return "skipped", "It is gone from its file."
+        exploration.found = found
+        if found.skipped:
+            return "skipped", found.skipped
+        settings = load_settings(exploration.root, exploration.language)
         if settings.excludes(exploration.selector):
             return "skipped", EXCLUDED
-        setup = self._setup(exploration.root)
-        cases = [aim.case] if aim else await self._collect(search, setup)
+        job = Job(op="run", setup=self.setups.of(exploration), seconds=START_UP_SECONDS)
+        cases = [aim.case] if aim else await self._collect(search, job)
         exploration.skipped |= {case: EXCLUDED for case in cases if settings.excludes(case)}
         cases = [case for case in cases if case not in exploration.skipped]
         if not cases:
@@ -176,21 +202,21 @@ class Explorer:
             return "skipped", next(iter(reasons), "The test runner does not collect it.")
 
         in_project = settings.budget if "budget" in settings.model_fields_set else None
-        budget = self._options().budget or in_project or DEFAULT_BUDGET
-        share = max(budget / len(cases), min(budget, LEAST_BUDGET_OF_A_CASE))
-        # Cases that an interrupted search never got to go first.
-        for case in sorted(cases, key=exploration.reports.__contains__):
-            job = Job(op="run", setup=setup, seconds=share, property=case)
-            if aim:
-                job.edge, job.hypothesis = aim.edge, aim.hypothesis
-            record = partial(self._record, exploration, exploration.reports, case)
-            if error := (await self.child.ask(job, record, search.stop)).error:
+        budget = self.options().budget or in_project or DEFAULT_BUDGET
+        job.seconds = max(budget / len(cases), min(budget, LEAST_BUDGET_OF_A_CASE))
+        if aim:
+            job.edge, job.hypothesis = aim.edge, aim.hypothesis
+        # First those that an interrupted search never got to, and of these the ones that failed.
+        cases.sort(key=lambda case: (case in exploration.reports, case not in exploration.failing))
+        for job.property in cases:
+            record = partial(self._record, exploration, exploration.epoch, job.property)
+            event = await self.child.ask(job, record, search.stop)
+            if error := event.error or _syntax_error(event.report):
                 raise UserError(error)
         return _outcome(exploration)
 
-    async def _collect(self, search: Search, setup: Setup) -> list[str]:
-        selector = search.exploration.selector
-        job = Job(op="collect", setup=setup, seconds=START_UP_SECONDS, property=selector)
+    async def _collect(self, search: Search, run: Job) -> list[str]:
+        job = run.model_copy(update={"op": "collect", "property": search.exploration.selector})
         event = await self.child.ask(job, stop=search.stop)
         if event.error:
             raise UserError(event.error)
@@ -201,41 +227,26 @@ class Explorer:
         search.exploration.skipped = event.collected.skipped
         return event.collected.properties
 
-    def _record(self, exploration: Exploration, reports: object, case: str, event: Event) -> None:
+    def _record(self, exploration: Exploration, epoch: int, case: str, event: Event) -> None:
         # A stopped search's last words count, unless its reports have been forgotten since.
-        if exploration.reports is reports:
+        if exploration.epoch == epoch and not _syntax_error(event.report):
             exploration.record(case, event)
-            (self._on_change if event.report else self._on_progress)(exploration)
+            (self.on_change if event.report else self.on_progress)(exploration)
 
-    def _setup(self, root: Path) -> Setup:
-        """Every job needs one, so nothing gets past this check for consent."""
-        if not self._consented(root):
-            raise UserError(f"Edgewise is not allowed to run the code in {root}.")
-        options = self._options()
-        project = load_project(
-            root, python=options.python or None, editor_python=options.editor_python or None
-        )
-        project.buffers = {str(d.path): d.source for d in self._documents.unsaved()}
-        return Setup(
-            project=project,
-            options=Options(
-                seed=options.seed, max_executions=options.max_executions, stop_at_plateau=True
-            ),
-            generation=self._generation,
-        )
-
-    def _broken_edit(self, exploration: Exploration) -> Path | None:
-        """A file that an edit broke. Other syntax may just be newer than the server's Python."""
-        for document in self._documents.unsaved():
-            path = document.path
-            used = path == exploration.path or path in exploration.digests
-            if used and not document.parses and self._documents.saved(path).parses:
-                return path
-        return None
+    def _end(self, search: Search, state: State, message: str = "") -> None:
+        self.search = None
+        search.ended.set()
+        self._settle(search.exploration, state, message)
 
     def _settle(self, exploration: Exploration, state: State, message: str = "") -> None:
         exploration.state, exploration.message, exploration.progress = state, message, None
-        self._on_change(exploration)
+        self.on_change(exploration)
+
+
+def _syntax_error(report: Report | None) -> str | None:
+    """Where collecting loads no file, the campaign is the first to meet one."""
+    unloaded = report and not report.statuses and SYNTAX_ERROR.search(report.message)
+    return report.message if report and unloaded else None
 
 
 def _outcome(exploration: Exploration) -> tuple[State, str]:

@@ -1,84 +1,95 @@
 """Turns an exploration into marks: everything that an editor shows or offers at one place."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 
 from lsprotocol import types
 
 from edgewise.campaign.report import Edge, Hypothesis, Witness
 from edgewise.digests import digest
 from edgewise.lsp import wording
-from edgewise.lsp.documents import Documents
+from edgewise.lsp.documents import Document, Documents
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.options import MarkKind
 from edgewise.lsp.subject import Subject
 from edgewise.lsp.text import counted, one_line, plain
-from edgewise.runtimes.discovery import FoundProperty
-from edgewise.runtimes.protocol import Failure, Frame, Span
+from edgewise.runtimes.found import FoundProperty
+from edgewise.runtimes.protocol import Failure, Frame
 
 LONGEST_QUOTE = 50
+MOST_RELATED_FRAMES = 10
 
 
 @dataclass
 class Mark:
-    path: Path
+    document: Document
+    """The version of the file that its range is in."""
     range: types.Range
     kind: MarkKind | None = None
     key: str = ""
     """Names it for dismissal. It outlasts edits elsewhere in the file."""
     message: str = ""
     """Its diagnostic, if it has one."""
+    detail: str = ""
+    case: str = ""
+    witness: str = ""
+    stale: bool = False
+    """It was found on earlier text, and has followed its lines."""
     related: list[types.DiagnosticRelatedInformation] = field(default_factory=list)
+    outcomes: Sequence[Edge] = ()
     hover: Callable[[], str] | None = None
     lenses: list[types.Command] = field(default_factory=list)
-    actions: list[types.Command] = field(default_factory=list)
+    actions: Callable[[], list[types.Command]] = list
     """Offered as code actions, as its lenses are too."""
     lines: tuple[int, int] | None = None
     """Where its actions are offered, counted from 0, if that is more than its range."""
 
 
 class Marker:
-    """Makes the marks of one property, whose file must parse and still hold it."""
+    """Makes the marks of one property. Those of its results need it not to be stale."""
 
     def __init__(
         self,
         exploration: Exploration,
-        found: FoundProperty,
         documents: Documents,
-        shown: Callable[[Mark], bool],
+        shown: Callable[[Mark], bool] = lambda mark: True,
+        debug: bool = False,
     ) -> None:
         self._exploration = exploration
-        self._found = found
         self._documents = documents
         self._shown = shown
+        self._debug = debug
         self._subject = Subject(uri=documents.uri(exploration.path), name=exploration.name)
-        self._name_range = self._range(exploration.path, found.span)
+        self._files: dict[str, Document] = {}
 
-    def property_mark(self, consented: bool) -> Mark:
+    def property_mark(self, document: Document, found: FoundProperty, consented: bool) -> Mark:
         exploration, command = self._exploration, self._subject.command
         status = wording.status(exploration) if consented else "needs your consent to run"
         if exploration.state == "running":
             switch = command("Stop exploring", "stop")
         else:
             switch = command("Explore" if exploration.state == "new" else "Explore again", "run")
-        mark = Mark(
-            exploration.path,
-            self._name_range,
-            hover=partial(wording.summary_hover, exploration),
-            # The switch comes first, where changing counts cannot move it from under the mouse.
-            lenses=[switch, command(f"Edgewise: {status}", "summary")],
-            lines=(self._found.first_line - 1, self._found.last_line - 1),
-        )
+        # The switch comes first, where changing counts cannot move it from under the mouse.
+        lenses = [switch, command(f"Edgewise: {status}", "summary")]
+        actions = []
         if not consented:
-            mark.actions.append(command("Allow Edgewise to run this workspace's code", "trust"))
+            actions.append(command("Allow Edgewise to run this workspace's code", "trust"))
         for case, witness in exploration.counterexamples():
             replay, *others = self._witness_actions(case, witness, "counterexample")
-            mark.lenses.append(replay)
-            mark.actions += others
-        return mark
+            lenses.append(replay)
+            actions += others
+        if exploration.has_run and not exploration.stale:
+            lenses.append(command("Open the report", "report"))
+        return Mark(
+            document,
+            document.span(found.span),
+            hover=partial(wording.summary_hover, exploration),
+            lenses=lenses,
+            actions=lambda: actions,
+            lines=(found.first_line - 1, found.last_line - 1),
+        )
 
     def problem_marks(self) -> Iterator[Mark]:
         return filter(self._shown, self._problems())
@@ -88,77 +99,89 @@ class Marker:
         yield from self._hypothesis_marks()
 
     def _problems(self) -> Iterator[Mark]:
-        exploration = self._exploration
+        exploration, problem = self._exploration, self._problem
         if exploration.state == "cannot-run":
-            yield self._problem("incident", "cannot-run", f"Cannot run: {exploration.message}")
+            yield problem("incident", "", "cannot-run", f"Cannot run: {exploration.message}")
         for case, witness in exploration.counterexamples():
             label = exploration.label(case)
             message = f"{label} fails with {wording.arguments(witness)}\n{wording.failure(witness)}"
-            mark = self._problem("counterexample", witness.id, message)
+            mark = problem("counterexample", case, witness.id, message)
+            mark.witness = witness.id
             mark.hover = partial(wording.counterexample_hover, label, witness)
-            mark.actions += self._witness_actions(case, witness, "counterexample")
+            mark.actions = partial(self._witness_actions, case, witness, "counterexample")
             yield from self._at_failure(mark, witness.failure)
         for case, report in exploration.reports.items():
             label = exploration.label(case)
             for error in report.definition_errors:
                 given = f" with {error.arguments}" if error.arguments else ""
                 message = f"{label} is ill-defined{given}\n{error.message}"
-                mark = self._problem("definition-error", error.message, message)
+                mark = problem("definition-error", case, error.message, message)
                 yield from self._at_failure(mark, error.failure)
             if report.verdict == "definition-error" and not report.definition_errors:
-                yield self._problem("definition-error", report.message, report.message)
+                yield problem("definition-error", case, report.message, report.message)
             for incident in report.incidents:
-                yield self._problem("incident", incident.kind, wording.incident(incident))
+                yield problem("incident", case, incident.kind, wording.incident(incident))
 
-    def _problem(self, kind: MarkKind, identity: str, message: str) -> Mark:
-        key = digest(kind, self._exploration.selector, identity)
-        return Mark(self._exploration.path, self._name_range, kind, key, plain(message))
+    def _problem(self, kind: MarkKind, case: str, identity: str, message: str) -> Mark:
+        exploration = self._exploration
+        key = digest(kind, exploration.selector, identity)
+        test = self._documents.get(exploration.path)
+        return Mark(test, test.span(exploration.found.span), kind, key, plain(message), case=case)
 
     def _at_failure(self, mark: Mark, failure: Failure | None) -> Iterator[Mark]:
         """The mark on the property's own failing line, and again where the error was raised."""
-        file = self._exploration.file
-        frames = failure.frames if failure else ()
-        known = [frame for frame in frames if file(frame.path) in self._exploration.digests]
+        exploration = self._exploration
+        known = exploration.frames_in_sources(failure)
         mark.related = [
             types.DiagnosticRelatedInformation(
                 location=types.Location(
-                    uri=self._documents.uri(file(frame.path)), range=self._frame_range(frame)
+                    uri=self._documents.uri(exploration.file(frame.path)), range=self._line(frame)
                 ),
-                message=f"in {frame.function}",
+                message=plain(f"in {frame.function}"),
             )
-            for frame in known[-10:]
+            for frame in known[-MOST_RELATED_FRAMES:]
         ]
-        first, last = self._found.first_line, self._found.last_line
-        own = [f for f in known if file(f.path) == mark.path and first <= f.line <= last]
-        yield replace(mark, range=self._frame_range(own[-1])) if own else mark
+        first, last = exploration.found.first_line, exploration.found.last_line
+        own = [
+            frame
+            for frame in known
+            if exploration.file(frame.path) == exploration.path and first <= frame.line <= last
+        ]
+        yield replace(mark, range=self._line(own[-1])) if own else mark
         if known and known[-1] not in own:
-            yield replace(mark, path=file(known[-1].path), range=self._frame_range(known[-1]))
+            yield replace(mark, document=self._file(known[-1].path), range=self._line(known[-1]))
 
     def _edge_marks(self) -> Iterator[Mark]:
-        exploration = self._exploration
-        decisions: dict[int, list[tuple[str, Edge]]] = defaultdict(list)
-        for case, edge in exploration.edges():
-            decisions[edge.decision].append((case, edge))
-        for outcomes in decisions.values():
-            edges = [edge for _, edge in outcomes]
-            path = exploration.file(edges[0].path)
-            where = self._range(path, edges[0])
-            decision = Mark(path, where, hover=partial(wording.decision_hover, exploration, edges))
-            for case, edge in outcomes:
-                if found := exploration.witness(edge.witness):
-                    noun = f"input that makes `{one_line(edge.text, LONGEST_QUOTE)}` {edge.outcome}"
-                    decision.actions += self._witness_actions(*found, noun, quoted=False)
-                if edge.frontier and self._shown(mark := self._uncovered(case, edge)):
-                    yield mark
-            yield decision
+        decisions: dict[int, list[Edge]] = defaultdict(list)
+        for case, edge in self._exploration.edges():
+            decisions[edge.decision].append(edge)
+            if edge.frontier and self._shown(mark := self._uncovered(case, edge)):
+                yield mark
+        for edges in decisions.values():
+            document = self._file(edges[0].path)
+            yield Mark(
+                document,
+                document.span(edges[0]),
+                outcomes=edges,
+                hover=partial(wording.decision_hover, self._exploration, edges),
+                actions=partial(self._decision_actions, edges),
+            )
+
+    def _decision_actions(self, outcomes: list[Edge]) -> list[types.Command]:
+        actions = []
+        for edge in outcomes:
+            if found := self._exploration.witness(edge.witness):
+                noun = f"input that makes `{one_line(edge.text, LONGEST_QUOTE)}` {edge.outcome}"
+                actions += self._witness_actions(*found, noun, quoted=False)
+        return actions
 
     def _uncovered(self, case: str, edge: Edge) -> Mark:
-        path = self._exploration.file(edge.path)
+        document = self._file(edge.path)
         title = f"Reach this edge: `{one_line(edge.text, LONGEST_QUOTE)}` never {edge.outcome}"
         never = wording.never(edge).removesuffix(".")
         return Mark(
-            path,
-            self._range(path, edge),
+            document,
+            document.span(edge),
             "uncovered-edge",
             digest(self._exploration.selector, edge.path, edge.function, edge.text, edge.outcome),
             plain(f"{never} ({self._exploration.label(case)}). {edge.why or ''}".strip()),
@@ -166,55 +189,66 @@ class Marker:
         )
 
     def _hypothesis_marks(self) -> Iterator[Mark]:
-        functions: dict[tuple[Path, int], list[Hypothesis]] = defaultdict(list)
+        functions: dict[tuple[Document, int], list[Hypothesis]] = defaultdict(list)
         for case, hypothesis in self._exploration.hypotheses():
             if self._shown(mark := self._hypothesis(case, hypothesis)):
-                functions[mark.path, hypothesis.function_line].append(hypothesis)
+                functions[mark.document, hypothesis.function_line].append(hypothesis)
                 yield mark
-        for (path, line), hypotheses in functions.items():
+        for (document, line), hypotheses in functions.items():
             held = [wording.claim(h) for h in hypotheses if h.status == "supported"]
             refuted = len(hypotheses) - len(held)
             title = counted(len(held), "hypothesis", "hypotheses")
             title += f", {refuted} refuted" if refuted else ""
             title += f": {' · '.join(held)}" if held else ""
             lens = self._subject.command(title, "hypotheses", function=hypotheses[0].function)
-            yield Mark(path, self._documents.get(path).line_range(line), lenses=[lens])
+            yield Mark(document, document.line_range(line), "hypothesis", lenses=[lens])
 
     def _hypothesis(self, case: str, hypothesis: Hypothesis) -> Mark:
         exploration, claim = self._exploration, wording.claim(hypothesis)
-        path = exploration.file(hypothesis.span.path)
+        document = self._file(hypothesis.span.path)
         mark = Mark(
-            path,
-            self._range(path, hypothesis.span),
+            document,
+            document.span(hypothesis.span),
             "hypothesis",
             digest(hypothesis.path, wording.place(hypothesis), claim),
             hover=partial(wording.hypothesis_hover, exploration, case, hypothesis),
+            actions=partial(self._hypothesis_actions, case, hypothesis),
         )
-        quote = f"`{one_line(claim, LONGEST_QUOTE)}`"
         if hypothesis.status == "supported":
             inputs = counted(sum(hypothesis.support.values()), "input")
             where = f"{wording.place(hypothesis)} for {inputs} ({exploration.label(case)})"
             mark.message = plain(f"`{claim}` has held {where}.")
-            command = partial(self._subject.command, case=case, hypothesis=hypothesis.id)
-            mark.actions.append(command(f"Challenge this hypothesis: {quote}", "challenge"))
-            mark.actions.append(command(f"Insert as an assert: {quote}", "assert"))
-        for identifier in hypothesis.contradictions[:1]:
-            if found := exploration.witness(identifier):
-                noun = f"refutation of {quote}"
-                mark.actions += self._witness_actions(*found, noun, quoted=False)
         return mark
+
+    def _hypothesis_actions(self, case: str, hypothesis: Hypothesis) -> list[types.Command]:
+        quote = f"`{one_line(wording.claim(hypothesis), LONGEST_QUOTE)}`"
+        actions = []
+        if hypothesis.status == "supported":
+            command = partial(self._subject.command, case=case, hypothesis=hypothesis.id)
+            actions.append(command(f"Challenge this hypothesis: {quote}", "challenge"))
+            actions.append(command(f"Insert as an assert: {quote}", "assert"))
+        for identifier in hypothesis.contradictions[:1]:
+            if found := self._exploration.witness(identifier):
+                actions += self._witness_actions(*found, f"refutation of {quote}", quoted=False)
+        return actions
 
     def _witness_actions(
         self, case: str, witness: Witness, noun: str, quoted: bool = True
     ) -> list[types.Command]:
         quote = f": {one_line(wording.arguments(witness), LONGEST_QUOTE)}" if quoted else ""
-        verbs = ["replay", "shrink"] if witness.pin_refusal else ["replay", "shrink", "pin"]
+        verbs = {
+            "replay": True,
+            "shrink": True,
+            "pin": not witness.pin_refusal,
+            "debug": self._debug,
+        }
         command = partial(self._subject.command, case=case, witness=witness.id)
-        return [command(f"{verb.title()} the {noun}{quote}", verb) for verb in verbs]
+        return [command(f"{v.title()} the {noun}{quote}", v) for v in verbs if verbs[v]]
 
-    def _range(self, path: Path, span: Span) -> types.Range:
-        document = self._documents.get(path)
-        return document.range(span.line, span.column, span.end_line, span.end_column)
+    def _file(self, relative: str) -> Document:
+        if relative not in self._files:
+            self._files[relative] = self._documents.get(self._exploration.file(relative))
+        return self._files[relative]
 
-    def _frame_range(self, frame: Frame) -> types.Range:
-        return self._documents.get(self._exploration.file(frame.path)).line_range(frame.line)
+    def _line(self, frame: Frame) -> types.Range:
+        return self._file(frame.path).line_range(frame.line)

@@ -5,7 +5,11 @@ from typing import Literal
 from pydantic import BaseModel, Field, PositiveInt, ValidationError
 from pydantic.alias_generators import to_camel
 
-MarkKind = Literal["counterexample", "definition-error", "incident", "uncovered-edge", "hypothesis"]
+MarkKind = Literal[
+    "counterexample", "definition-error", "incident", "uncovered-edge", "hypothesis", "replay"
+]
+RunMode = Literal["cursor", "save", "manual"]
+NarrationStyle = Literal["hints", "diagnostics", "client"]
 
 
 class EditorOptions(BaseModel, alias_generator=to_camel):
@@ -17,11 +21,20 @@ class EditorOptions(BaseModel, alias_generator=to_camel):
     budget: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     seed: int = 0
     max_executions: PositiveInt | None = None
+    run_mode: RunMode = "cursor"
     automatic: bool = True
-    """Whether the cursor and edits start campaigns, or commands alone."""
+    narration: NarrationStyle | None = None
     diagnostics: dict[MarkKind, bool] = {}
     status: bool = False
     """The client wants `edgewise/status` notifications."""
+    coverage: bool = False
+    """The client wants `edgewise/coverage` notifications."""
+    debug: bool = False
+    """The client starts a debugger on the result of `edgewise.debug`."""
+
+    @property
+    def mode(self) -> RunMode:
+        return self.run_mode if self.automatic else "manual"
 
     def shows(self, kind: MarkKind) -> bool:
         return self.diagnostics.get(kind, True)

@@ -1,20 +1,28 @@
 """The language server: each handler hands one LSP message to the session."""
 
+import gc
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
-from edgewise.lsp import commands, views
+from edgewise.errors import UserError
+from edgewise.lsp import commands, testing, views
+from edgewise.lsp.arguments import read_subject
+from edgewise.lsp.documents import path_of
 from edgewise.lsp.editor import Editor
 from edgewise.lsp.session import Session
 from edgewise.stdio import take_stdio
+
+
+class Refusal(JsonRpcException):
+    CODE = types.LSPErrorCodes.RequestFailed
 
 
 class Protocol(LanguageServerProtocol):
@@ -35,6 +43,11 @@ class Server(LanguageServer):
         super().__init__("edgewise", version("edgewise"), sync, protocol_cls=Protocol)
         self.session = Session(Editor(self))
         self.exit_code = 1
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """A refusal goes to the client that asked, and is no news for the user besides."""
+        if not isinstance(error, Refusal):
+            super().report_server_error(error, source)
 
 
 def initialize(ls: Server, params: types.InitializeParams) -> None:
@@ -67,19 +80,19 @@ def configuration_changed(ls: Server, params: types.DidChangeConfigurationParams
 
 
 def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
-    item = params.text_document
-    ls.session.documents.put(item.uri, item.text, item.version)
-    ls.session.check_text()
-    if document := ls.session.documents.at(item.uri):
-        ls.session.opened(document)
+    did_change(ls, params)
+    if path := path_of(params.text_document.uri):
+        ls.session.editor.spawn(ls.session.opened(path))
 
 
-def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+def did_change(
+    ls: Server, params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams
+) -> None:
     item = params.text_document
-    ls.session.documents.put(
-        item.uri, ls.workspace.get_text_document(item.uri).source, item.version
-    )
-    ls.session.check_text()
+    if path := path_of(item.uri):
+        text = ls.workspace.get_text_document(item.uri).source
+        ls.session.documents.put(path, item.uri, text, item.version)
+        ls.session.check_text()
 
 
 def did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
@@ -87,8 +100,10 @@ def did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
 
 
 def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
-    ls.session.documents.close(params.text_document.uri)
-    ls.session.check_text()
+    if path := path_of(params.text_document.uri):
+        ls.session.documents.close(path)
+        ls.session.outlines.forget(path)
+        ls.session.check_text()
 
 
 def files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
@@ -106,26 +121,47 @@ def focus(ls: Server, params: Any) -> None:
     ls.session.cursor_moved(uri, line)
 
 
-def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
-    document = ls.session.documents.at(params.text_document.uri)
-    return views.lenses(ls.session.marks(document)) if document else []
+async def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
+    return views.lenses(await ls.session.marks(params.text_document.uri))
 
 
-def code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    wanted = params.context.only
-    document = ls.session.documents.at(params.text_document.uri)
+async def code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    uri, wanted = params.text_document.uri, params.context.only
     # Requests for other kinds come from saving a file, not from the cursor.
-    if not document or (wanted and types.CodeActionKind.QuickFix not in wanted):
+    if wanted and types.CodeActionKind.QuickFix not in wanted:
         return []
-    _infer_cursor(ls, params.text_document.uri, params.range.start)
-    return views.actions(ls.session.marks(document, params.range), params.range)
+    _infer_cursor(ls, uri, params.range.start)
+    return views.actions(await ls.session.marks(uri, params.range), params.range)
 
 
-def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    _infer_cursor(ls, params.text_document.uri, params.position)
-    document = ls.session.documents.at(params.text_document.uri)
-    near = types.Range(start=params.position, end=params.position)
-    return views.hover(ls.session.marks(document, near), params.position) if document else None
+async def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    uri, position = params.text_document.uri, params.position
+    _infer_cursor(ls, uri, position)
+    marks = await ls.session.marks(uri, types.Range(start=position, end=position))
+    return views.hover(marks, position, ls.session.editor.reads_markdown)
+
+
+def inlay_hint(ls: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
+    display, path = ls.session.display, path_of(params.text_document.uri)
+    wanted = display.story and display.narration == "hints"
+    return views.hints(display.marks_in(path), params.range) if path and wanted else []
+
+
+async def list_properties(ls: Server, params: Any) -> object:
+    if not (document := getattr(params, "textDocument", None)):
+        return await testing.all_properties(ls.session)
+    path = path_of(str(getattr(document, "uri", "")))
+    return await testing.properties_in(ls.session, path) if path else []
+
+
+async def run_test(ls: Server, params: Any) -> object:
+    # pygls makes a named tuple of the parameters of a method that it does not know.
+    argument = params._asdict() if hasattr(params, "_asdict") else params
+    try:
+        ls.session.check_text()
+        return await testing.run_test(ls.session, read_subject(ls.session, argument))
+    except UserError as error:
+        raise Refusal(str(error)) from None
 
 
 def _infer_cursor(ls: Server, uri: str, position: types.Position) -> None:
@@ -154,7 +190,10 @@ HANDLERS: dict[str, Callable[[Server, Any], object]] = {
     types.TEXT_DOCUMENT_CODE_LENS: code_lens,
     types.TEXT_DOCUMENT_CODE_ACTION: code_action,
     types.TEXT_DOCUMENT_HOVER: hover,
+    types.TEXT_DOCUMENT_INLAY_HINT: inlay_hint,
     "edgewise/focus": focus,
+    "edgewise/properties": list_properties,
+    "edgewise/test": run_test,
 }
 
 
@@ -166,5 +205,7 @@ def serve() -> int:
         server.feature(method)(handler)
     for verb, command in commands.COMMANDS.items():
         server.command(f"edgewise.{verb}")(_command(command))
+    # A full collection that walked LSP's many classes would hold up a reply.
+    gc.freeze()
     server.start_io(incoming, outgoing)
     return server.exit_code

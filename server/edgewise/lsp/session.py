@@ -2,75 +2,74 @@
 
 import asyncio
 import math
-from collections.abc import Callable
+import time
 from pathlib import Path
 
 from lsprotocol import types
 
 from edgewise.lsp.display import Display
-from edgewise.lsp.documents import Document, Documents
+from edgewise.lsp.documents import Documents, path_of
 from edgewise.lsp.editor import Editor
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.explorer import Aim, Explorer
 from edgewise.lsp.marks import Mark
 from edgewise.lsp.options import EditorOptions
+from edgewise.lsp.outlines import Outlines, property_at, property_named
+from edgewise.lsp.pacing import CURSOR_REST, EDIT_REST, Debounce, Typing
 from edgewise.lsp.permission import Permission
-from edgewise.runtimes.discovery import FoundProperty
+from edgewise.lsp.setups import Setups
+from edgewise.lsp.status import Announcer
+from edgewise.runtimes.found import FoundProperty
 
-CURSOR_REST = 0.2
-TYPING_REST = 0.3
 DISK_CHECK_INTERVAL = 1.0
-
-
-class Debounce:
-    """Calls the latest action once nothing new has come for a while."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._timer: asyncio.TimerHandle | None = None
-
-    def call(self, action: Callable[[], None]) -> None:
-        self.cancel()
-        self._timer = asyncio.get_running_loop().call_later(self._seconds, action)
-
-    def cancel(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+DISK_CHECK_SHARE = 0.001
+"""Of one core. In a project with many files, the checks come less often."""
 
 
 class Session:
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
         self.options = EditorOptions()
-        self.documents = Documents()
+        self.documents = documents = Documents()
         self.explorations: dict[tuple[Path, str], Exploration] = {}
         self.focus: Exploration | None = None
         self.client_reports_cursor = False
-        self.permission = Permission(editor, self.documents, lambda: self.options.trusted)
-        self.display = Display(editor, self.documents, lambda: self.options, self.stop)
+        self.test_run = asyncio.Lock()
+        """Held while a client waits for a search, which the cursor must not interrupt."""
+        self.outlines = Outlines(documents, editor.warn_once, editor.refresh_lenses)
+        self.permission = Permission(editor, documents, lambda: self.options.trusted)
+        self.setups = Setups(documents, lambda: self.options, self.permission.given)
+        self.display = Display(editor, documents, lambda: self.options)
+        self.announcer = Announcer(editor, documents, lambda: self.options, self.stop)
         self.explorer = Explorer(
-            self.documents,
+            documents,
+            self.outlines,
+            self.setups,
             lambda: self.options,
-            self.permission.given,
-            self._changed,
-            self.display.tell,
-            editor.spawn,
+            on_change=self._changed,
+            on_progress=self._tell,
+            on_rest=self._revisit_failures,
+            spawn=editor.spawn,
         )
         self._under_cursor: Exploration | None = None
-        self._cursor_rest = Debounce(CURSOR_REST)
-        self._typing_rest = Debounce(TYPING_REST)
+        self._cursor_rest = Debounce()
+        self._typing_rest = Debounce()
+        self._typing = Typing()
         self._revision_seen = 0
-        self._warmed_up = False
+        self._warmed_up: set[str] = set()
 
     async def live(self) -> None:
         """Own the campaign process, and notice the changes that no editor reports."""
         try:
             await self.explorer.child.start()
+            cost = 0.0
             while True:
-                await asyncio.sleep(DISK_CHECK_INTERVAL)
-                self.check_text()
+                await asyncio.sleep(max(DISK_CHECK_INTERVAL, cost / DISK_CHECK_SHARE))
+                began = time.thread_time()
+                changed = self.check_text()
                 at_work = [*self.explorer.examinations.values()]
                 at_work += [self.explorer.search.exploration] if self.explorer.search else []
+                cost = 0.0 if changed or at_work else time.thread_time() - began
                 for exploration in at_work:
                     if not self.permission.given(exploration.root):
                         self.stop(exploration)
@@ -85,48 +84,57 @@ class Session:
     def reconfigure(self, changes: object) -> None:
         self.configure(changes)
         focus = self.focus
-        if focus and focus.state == "cannot-run" and self.options.automatic:
+        if focus and focus.state == "cannot-run" and self.options.mode != "manual":
             self.explorer.start(focus)
         self.show()
 
-    def exploration(self, document: Document, found: FoundProperty) -> Exploration:
-        key = document.path, found.name
-        if key not in self.explorations:
-            root = self.documents.root_of(document.path)
-            selector = f"{document.path.relative_to(root).as_posix()}::{found.selector_name}"
-            self.explorations[key] = Exploration(root, document.path, found.name, selector)
-        return self.explorations[key]
+    def exploration(self, path: Path, found: FoundProperty, keep: bool = True) -> Exploration:
+        if not (exploration := self.explorations.get((path, found.name))):
+            exploration = Exploration(self.documents.root_of(path), path, found)
+        if keep:
+            self.explorations[path, found.name] = exploration
+        return exploration
 
-    def marks(self, document: Document, near: types.Range | None = None) -> list[Mark]:
+    async def marks(self, uri: str, near: types.Range | None = None) -> list[Mark]:
         """A file's marks. With `near`, those of properties elsewhere in it are not made."""
+        if not (path := path_of(uri)):
+            return []
+        properties = await self.outlines.to_show(path)
+        document = self.documents.get(path)
         self.check_text()
         first, last = (near.start.line + 1, near.end.line + 1) if near else (1, math.inf)
-        here = [
-            p for p in document.properties or [] if p.first_line <= last and first <= p.last_line
+        here = [p for p in properties if p.first_line <= last and first <= p.last_line]
+        consented = bool(here) and self.permission.given(self.documents.root_of(path))
+        marker = self.display.marker
+        own = [
+            marker(self.exploration(path, found, keep=False)).property_mark(
+                document, found, consented
+            )
+            for found in here
         ]
-        consented = bool(here) and self.permission.given(self.documents.root_of(document.path))
-        markers = (self.display.marker(self.exploration(document, found), found) for found in here)
-        own = [marker.property_mark(consented) for marker in markers]
-        return own + self.display.marks_in(document.path)
+        return own + self.display.marks_in(path)
 
     def show(self) -> None:
         self.display.show(self.explorations.values(), self.focus)
 
-    def opened(self, document: Document) -> None:
-        if document.properties and self.options.automatic and not self._warmed_up:
-            root = self.documents.root_of(document.path)
-            if self.permission.given(root):
-                self._warmed_up = True
-                self.editor.spawn(self.explorer.warm_up(root))
+    async def opened(self, path: Path) -> None:
+        """Start each language's runtime when its first test file is opened."""
+        for found in (await self.outlines.of(self.documents.get(path)) or [])[:1]:
+            exploration = self.exploration(path, found, keep=False)
+            wanted = self.options.mode != "manual" and exploration.language not in self._warmed_up
+            if wanted and self.permission.given(exploration.root):
+                self._warmed_up.add(exploration.language)
+                await self.explorer.prepare(exploration)
 
     def cursor_moved(self, uri: str, line: int) -> None:
-        self._cursor_rest.call(lambda: self._cursor_rested(uri, line))
+        self._cursor_rest.call(CURSOR_REST, lambda: self._cursor_rested(uri, line))
 
     async def explore(self, exploration: Exploration, aim: Aim | None, asked: bool) -> None:
         """Bring a property into focus and search, once there is consent."""
         self._hold_cursor(exploration)
         self.focus = exploration
         if await self.permission.obtain(exploration.root, insist=asked) and self.focus:
+            self._typing_rest.cancel()
             # The cursor may have moved on while the question was open.
             if self.focus is exploration:
                 self.explorer.start(exploration, aim)
@@ -148,67 +156,106 @@ class Session:
     def close(self) -> None:
         self.focus = None
         self._cursor_rest.cancel()
+        self._typing_rest.cancel()
+        self.outlines.close()
         self.editor.cancel_tasks()
 
-    def check_text(self) -> None:
-        """After any change of text: hide what is stale, and search again when typing rests."""
+    def check_text(self) -> bool:
+        """After any change of text: stop what is stale, and search again when typing rests."""
         was_stale = {e: e.stale for e in self.explorations.values() if e.state != "new"}
         self.explorer.check(*was_stale)
         flipped = [e for e, stale in was_stale.items() if e.stale != stale]
         if not flipped and self._revision_seen == self.documents.revision:
-            return
+            return False
         self._revision_seen = self.documents.revision
         if (search := self.explorer.search) and search.exploration.stale:
             self.explorer.stop()
         for exploration in flipped:
-            self.display.tell(exploration)
+            self._tell(exploration)
         self.show()
-        if self.focus and (self.focus.stale or self.focus in flipped):
-            self._typing_rest.call(self._search_again)
+        if (focus := self.focus) and (focus.stale or focus in flipped):
+            if focus.stale and focus in flipped and not self.explorer.search:
+                self.editor.spawn(self.explorer.prepare(focus))
+            self._typing_rest.call(self._typing.rest_after_edit(), self._search_again)
+        return True
 
     def saved(self) -> None:
-        """The test framework can only be given a counterexample that was found on saved files."""
         self.check_text()
-        focus = self.focus
-        if focus and focus.ran_unsaved and focus.counterexamples() and not self.documents.unsaved():
-            self._typing_rest.call(self._search_again)
+        if not (focus := self.focus):
+            return
+        # The test framework can only be given a counterexample that was found on saved files.
+        unstored = focus.ran_unsaved and focus.counterexamples() and not self.setups.unsaved(focus)
+        if self.options.mode == "save" and (unstored or _has_more_to_do(focus)):
+            self.editor.spawn(self.explore(focus, None, asked=False))
+        elif unstored:
+            self._typing_rest.call(EDIT_REST, self._search_again)
 
-    def _search_again(self) -> None:
-        focus = self.focus
-        if not focus or focus.state in ("new", "stopped") or not self.options.automatic:
+    def _runs_by_itself(self, exploration: Exploration) -> bool:
+        mode = self.options.mode
+        return (
+            (mode == "cursor" or (mode == "save" and not self.setups.unsaved(exploration)))
+            and exploration.state not in ("new", "stopped")
+            # Results that disagree with text that has not changed would only do so again.
+            and exploration.revision != self.documents.revision
+            and not self.test_run.locked()
+            and self.permission.given(exploration.root)
+        )
+
+    async def _search_again(self) -> None:
+        if not (focus := self.focus) or not self._runs_by_itself(focus):
             return
-        # Results that disagree with text that has not changed would only do so again.
-        if focus.revision == self.documents.revision or not self.permission.given(focus.root):
-            return
-        document = self.documents.get(focus.path)
-        if not document.parses or document.property_named(focus.name):
+        message = await self.explorer.broken_edit(focus)
+        outline = await self.outlines.present(focus.path)
+        if message:
+            self.explorer.pause(focus, message)
+        elif outline is None or property_named(outline, focus.name):
             self.explorer.start(focus)
+        else:
+            self.explorations.pop((focus.path, focus.name), None)
+            self.announcer.forget(focus)
+            self.focus = None
+            self.show()
 
-    def _cursor_rested(self, uri: str, line: int) -> None:
-        document = self.documents.at(uri)
-        if not document or not document.parses:
+    def _revisit_failures(self) -> None:
+        """An edit has hidden other properties' errors, whether or not it mended them."""
+        for each in self.explorations.values():
+            unsettled = each.failing and (each.stale or not each.has_run)
+            if unsettled and each is not self.focus and self._runs_by_itself(each):
+                return self.explorer.start(each)
+
+    async def _cursor_rested(self, uri: str, line: int) -> None:
+        if not (path := path_of(uri)) or (outline := await self.outlines.present(path)) is None:
             return
-        found = document.property_at(line)
-        entered = self.exploration(document, found) if found else None
+        if self.test_run.locked():
+            return
+        found = property_at(outline, line)
+        entered = self.exploration(path, found) if found else None
         previous, self._under_cursor = self._under_cursor, entered
         if not entered or (entered is previous and entered.state != "new"):
             return
-        if not self.options.automatic:
-            if not self.explorer.search:
-                self.focus = entered
-                self.show()
-        elif entered is not self.focus or _has_more_to_do(entered):
-            self.editor.spawn(self.explore(entered, None, asked=False))
+        if self.options.mode == "cursor":
+            if entered is not self.focus or _has_more_to_do(entered):
+                self.editor.spawn(self.explore(entered, None, asked=False))
+        elif entered is not self.focus and (
+            self.options.mode == "save" or not self.explorer.search
+        ):
+            self.focus = entered
+            self._changed(entered)
 
     def _hold_cursor(self, exploration: Exploration) -> None:
         """A command counts as the cursor's arrival, so that resting there does not undo it."""
         self._cursor_rest.cancel()
         self._under_cursor = exploration
 
+    def _tell(self, exploration: Exploration) -> None:
+        self.announcer.tell(exploration, focused=exploration is self.focus)
+
     def _changed(self, exploration: Exploration) -> None:
         self.check_text()
-        self.display.tell(exploration)
+        if exploration is self.focus and exploration.has_run and not exploration.stale:
+            self._typing.answered()
         self.show()
+        self._tell(exploration)
 
 
 def _has_more_to_do(exploration: Exploration) -> bool:

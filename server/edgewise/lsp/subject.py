@@ -4,7 +4,7 @@ from lsprotocol import types
 from pydantic import BaseModel
 
 from edgewise.lsp.options import MarkKind
-from edgewise.lsp.text import one_line
+from edgewise.lsp.text import label
 
 LONGEST_TITLE = 120
 
@@ -24,10 +24,12 @@ class Subject(BaseModel, frozen=True, extra="forbid"):
     function: str | None = None
     mark: str | None = None
     kind: MarkKind | None = None
+    quiet: bool | None = None
+    """The client shows the result itself."""
 
     def command(self, title: str, verb: str, **details: str) -> types.Command:
         return types.Command(
-            title=one_line(title, LONGEST_TITLE),
+            title=label(title, LONGEST_TITLE),
             command=f"edgewise.{verb}",
             arguments=[self.model_dump(exclude_none=True) | details],
         )

@@ -16,7 +16,7 @@ POINTS = {
 }
 INCIDENTS = {
     "timeout": "Timed out",
-    "crash": "Crashed the interpreter",
+    "crash": "Crashed the process",
     "blocked": "Side effect blocked",
     "flaky": "Failed once, but not again",
 }
@@ -26,7 +26,8 @@ def status(exploration: Exploration) -> str:
     """The state and the counts, on one line."""
     state = exploration.state
     if state == "new":
-        return "not explored yet"
+        skipped = exploration.found.skipped
+        return f"skipped: {one_line(skipped)}" if skipped else "not explored yet"
     if state == "paused" or (state in ("skipped", "cannot-run") and not exploration.stale):
         return f"{state.replace('-', ' ')}: {one_line(exploration.message)}"
     if exploration.stale:

@@ -20,7 +20,15 @@ DEEPEST = 3
 LONGEST_INTEGER_BITS = 160
 KEYS_SEARCHED = 1000
 
-_SCALARS = (bool, float, complex, type(None), range, decimal.Decimal, datetime.timedelta)
+_SCALARS: tuple[Any, ...] = (
+    bool,
+    float,
+    complex,
+    type(None),
+    range,
+    decimal.Decimal,
+    datetime.timedelta,
+)
 _TEXTS = (str, bytes, bytearray)
 _TIMES = (datetime.datetime, datetime.date, datetime.time)
 _BRACKETS: dict[type[Any], str] = {
@@ -104,7 +112,7 @@ def _describe(value: Any, depth: int) -> str:
         return f"{name}.{member}" if type(member) is str else name
     for base in _SCALARS:
         if issubclass(kind, base):
-            return base.__repr__(value)
+            return str(base.__repr__(value))
     if issubclass(kind, int):
         bits = int.bit_length(value)
         return int.__repr__(value) if bits <= LONGEST_INTEGER_BITS else f"<{bits}-bit int>"
