@@ -1,8 +1,9 @@
-"""What the benchmarks share: cached packages, the real command, plain Hypothesis, tables."""
+"""What the benchmarks share: cached packages, the real command, the plain frameworks, tables."""
 
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,8 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 EDGEWISE = Path(sys.executable).with_name("edgewise")
+NODE_TOOLS = ("fast-check@4.11.0", "tsx@4.23.15")
+FRAMEWORKS = {"python": "Hypothesis", "typescript": "fast-check"}
 
 
 def add_machine_options(parser):
@@ -51,6 +54,27 @@ def installed(requirements, cache):
     return folder
 
 
+def node_packages(requirements, cache):
+    """A node_modules folder with these `name@version`s, fast-check and tsx."""
+    specs = sorted([*requirements, *NODE_TOOLS])
+    folder = cache.resolve() / "npm" / hashlib.sha256(" ".join(specs).encode()).hexdigest()[:12]
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        draft = Path(tempfile.mkdtemp(dir=folder.parent))
+        flags = ["--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]
+        command = ["npm", "install", "--prefix", draft, *flags, *specs]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        draft.rename(folder)
+    return folder / "node_modules"
+
+
+def make_node_project(folder, packages):
+    """Its tests run under node:test, with tsx."""
+    manifest = {"type": "module", "scripts": {"test": "node --import tsx --test"}}
+    (folder / "package.json").write_text(json.dumps(manifest))
+    (folder / "node_modules").symlink_to(packages)
+
+
 def run_edgewise(folder, arguments, cache, command=EDGEWISE):
     """The campaigns of one `edgewise run`. Its complaints go to our standard error."""
     done = subprocess.run(
@@ -73,6 +97,20 @@ def run_hypothesis(folder, module, test, *, seconds, seed, cache, packages=""):
         [sys.executable, script, module, test, str(seconds), str(seed), "peer.json"],
         cwd=folder,
         env=environment(cache) | variables,
+        check=True,
+    )
+    return json.loads((folder / "peer.json").read_text())
+
+
+def run_fast_check(folder, file, test, *, seconds, seed, cache):
+    """What `plain_fast_check.mjs` reports of one test."""
+    script = shutil.copy(Path(__file__).with_name("plain_fast_check.mjs"), folder)
+    job = {"seconds": seconds, "seed": seed, "result": "peer.json"}
+    subprocess.run(
+        ["node", "--import=tsx", f"--import={script}", f"--test-name-pattern=^{test}$", file],
+        cwd=folder,
+        env=environment(cache) | {"PEER_JOB": json.dumps(job)},
+        stdout=subprocess.DEVNULL,
         check=True,
     )
     return json.loads((folder / "peer.json").read_text())

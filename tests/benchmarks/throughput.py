@@ -1,4 +1,4 @@
-"""Executions per second of a whole campaign, edges on, beside plain Hypothesis's, on one core.
+"""Executions per second of a whole campaign, edges on, beside the plain framework's, on one core.
 
 Both rates run from the first execution. Edgewise's time includes its solving and inference.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import harness
 
-PROPERTIES = """
+PYTHON_PROPERTIES = """
 from hypothesis import given, strategies as st
 
 
@@ -41,34 +41,94 @@ def test_list_of_text(words):
     assert len(longest(words)) <= len("".join(words))
 """
 
+TYPESCRIPT_PROPERTIES = """
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+
+function clamp(n: number, low: number, high: number): number {
+  if (n < low) return low;
+  if (n > high) return high;
+  return n;
+}
+
+function longest(words: string[]): string {
+  let best = "";
+  for (const word of words) if (word.length > best.length) best = word;
+  return best;
+}
+
+function total(lines: { price: number; count: number; note: string | null }[]): number {
+  let sum = 0;
+  for (const { price, count, note } of lines) sum += note === null ? price * count : price;
+  return sum;
+}
+
+test("test_integer", () => {
+  fc.assert(fc.property(fc.integer(), (n) => assert.ok(Math.abs(clamp(n, -100, 100)) <= 100)));
+});
+
+test("test_list_of_text", () => {
+  fc.assert(
+    fc.property(fc.array(fc.string()), (words) => {
+      assert.ok(longest(words).length <= words.join("").length);
+    }),
+  );
+});
+
+test("test_list_of_records", () => {
+  const price = fc.double({ min: 0, max: 1e6, noNaN: true });
+  const line = fc.record({ price, count: fc.nat(99), note: fc.option(fc.string()) });
+  fc.assert(fc.property(fc.array(line), (lines) => assert.ok(total(lines) >= 0)));
+});
+"""
+
+TESTS = {
+    "python": ("test_integer", "test_list_of_text"),
+    "typescript": ("test_integer", "test_list_of_text", "test_list_of_records"),
+}
+
+
+def write_project(folder, options):
+    if options.language == "python":
+        (folder / "pyproject.toml").touch()
+        (folder / "test_speed.py").write_text(PYTHON_PROPERTIES)
+    else:
+        harness.make_node_project(folder, harness.node_packages([], options.cache))
+        (folder / "speed.test.ts").write_text(TYPESCRIPT_PROPERTIES)
+
 
 def rates(folder, test, seed, options):
-    arguments = [f"test_speed.py::{test}", "--python", sys.executable, "--seed", seed]
-    arguments += ["--budget", options.seconds, "--policy", options.policy]
+    job = {"seconds": options.seconds, "seed": seed, "cache": options.cache}
+    if options.language == "python":
+        arguments = [f"test_speed.py::{test}", "--python", sys.executable]
+        peer = harness.run_hypothesis(folder, "test_speed", test, **job)
+    else:
+        arguments = [f"speed.test.ts::{test}"]
+        peer = harness.run_fast_check(folder, "speed.test.ts", test, **job)
+    arguments += ["--seed", seed, "--budget", options.seconds, "--policy", options.policy]
     (campaign,) = harness.run_edgewise(folder, arguments, options.cache)
     if campaign["verdict"] != "no-counterexample" or not campaign["edges"]:
         sys.exit(f"{test}: {campaign['verdict']} with {len(campaign['edges'])} edges")
-    peer = harness.run_hypothesis(
-        folder, "test_speed", test, seconds=options.seconds, seed=seed, cache=options.cache
-    )
     searching = campaign["seconds"] - campaign["startup_seconds"]
     return campaign["executions"] / searching, peer["executions"] / peer["seconds"]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--language", choices=harness.FRAMEWORKS, default="python")
     parser.add_argument("--seconds", type=float, default=10, help="for each run")
     parser.add_argument("--rounds", type=int, default=3, help="the median is shown")
     parser.add_argument("--policy", default="combined")
     harness.add_machine_options(parser)
     options = parser.parse_args()
     harness.pin_to_core(options.cpu)
-    table = harness.Table(property=17, Edgewise=10, Hypothesis=10, ratio=6)
+    framework = harness.FRAMEWORKS[options.language]
+    table = harness.Table(property=20, Edgewise=12, **{framework: 12}, ratio=6)
     with tempfile.TemporaryDirectory(prefix="edgewise-throughput-") as scratch:
         folder = Path(scratch)
-        (folder / "pyproject.toml").touch()
-        (folder / "test_speed.py").write_text(PROPERTIES)
-        for test in ("test_integer", "test_list_of_text"):
+        write_project(folder, options)
+        for test in TESTS[options.language]:
             rounds = [rates(folder, test, seed, options) for seed in range(options.rounds)]
             ours, theirs = map(statistics.median, zip(*rounds, strict=True))
             table.row(test, f"{ours:,.0f}/s", f"{theirs:,.0f}/s", f"{ours / theirs:.1f}x")

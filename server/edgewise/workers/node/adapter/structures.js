@@ -92,8 +92,11 @@ function freshOption(oneof, options, generator, size) {
   // As in fast-check, the first alternative is taken to end a recursion.
   if (depth > 0 && generator.isFull(size) && generator.random() < 0.6) return 0;
   const least = oneof.computeNegDepthBenefit();
-  const point = least + generator.below(oneof.totalWeight - least);
-  return options.findIndex((index) => point < oneof.cumulatedWeights[index]);
+  for (let tries = depth === 0 ? 4 : 0; ; tries--) {
+    const point = least + generator.below(oneof.totalWeight - least);
+    const option = options.findIndex((index) => point < oneof.cumulatedWeights[index]);
+    if (tries === 0 || !generator.avoids(option)) return option;
+  }
 }
 
 /**

@@ -7,6 +7,8 @@ const { isPattern, samplerOf } = require("./patterns.js");
 
 const LONGEST_WORD = 40;
 const LONGEST_ALPHABET = 128;
+/** Text this short may be a word even though it reads as a pattern. */
+const LONGEST_AMBIGUOUS = 6;
 const MOST_ENTRIES = 4000;
 const PIECES = /\w+|[^\w\s]+/g;
 
@@ -54,7 +56,8 @@ class Shelf {
   /** @param {string} text */
   #addText(text) {
     const { length } = text;
-    if (isPattern(text) && !isProse(text)) this.patterns.push(samplerOf(text));
+    const sampler = isPattern(text) && !isProse(text) && samplerOf(text);
+    if (sampler) this.patterns.push(sampler);
     if (
       length > 2 &&
       length <= LONGEST_ALPHABET &&
@@ -64,7 +67,7 @@ class Shelf {
       this.alphabets.push(text);
     }
     if (length === 0 || length > LONGEST_WORD || isProse(text)) return;
-    this.strings.push(text);
+    if (!sampler || length <= LONGEST_AMBIGUOUS) this.strings.push(text);
     if (length <= 2) return;
     this.strings.push(...(text.match(PIECES) ?? []).slice(0, 6).filter((it) => this.#isNew(it)));
   }

@@ -21,6 +21,8 @@ class Generator extends Source {
   #extraItems = 1;
   #room = ROOMS[0];
   #small = false;
+  /** A bit for each alternative that the present input avoids, so that the others meet more. */
+  #avoided = 0;
 
   /** @param {number} seed */
   constructor(seed) {
@@ -38,7 +40,8 @@ class Generator extends Source {
     this.#extraItems = small ? 1 : this.pick(EXTRA_ITEMS);
     this.#room = this.pick(ROOMS);
     this.#small = this.texts.small = small;
-    this.texts.pieces = null;
+    this.texts.pieces = this.bigints.base = null;
+    this.#avoided = this.random() < 0.35 ? (this.random() * 2 ** 32) | 0 : 0;
   }
 
   /**
@@ -66,12 +69,18 @@ class Generator extends Source {
     }
   }
 
-  /**
-   * In an input of tiny values, alternatives repeat too.
-   * @param {number} count
-   */
+  /** @param {number} count */
   #index(count) {
-    return this.below(this.random() < this.integers.tiny / 2 ? min(count, 3) : count);
+    // In an input of tiny values, constants repeat too.
+    const reach = this.random() < this.integers.tiny / 2 ? min(count, 3) : count;
+    let index = this.below(reach);
+    for (let tries = 0; tries < 4 && this.avoids(index); tries++) index = this.below(reach);
+    return index;
+  }
+
+  /** @param {number} alternative */
+  avoids(alternative) {
+    return ((this.#avoided >>> alternative) & 1) === 1;
   }
 
   /**
