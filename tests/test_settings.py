@@ -1,3 +1,4 @@
+import json
 import sys
 from pathlib import Path
 
@@ -88,4 +89,38 @@ def test_a_mistake_is_named(tmp_path, line, message):
     ],
 )
 def test_exclusion_matches_whole_parts_of_an_id(pattern, excluded):
-    assert PythonSettings(exclude=[pattern]).excludes("tests/test_a.py::TestA::test_b[x-1]") is excluded
+    assert (
+        PythonSettings(exclude=[pattern]).excludes("tests/test_a.py::TestA::test_b[x-1]")
+        is excluded
+    )
+
+
+def test_a_javascript_project_has_its_settings_in_package_json(tmp_path):
+    (tmp_path / "node22/bin").mkdir(parents=True)
+    (tmp_path / "node22/bin/node").touch(0o755)
+    (tmp_path / "pyproject.toml").write_text("[tool.edgewise]\ncover = ['hpack']")
+    settings = {"node": "node22", "runner": "jest", "runner-args": ["-i"], "cover": ["@a/b"]}
+    (tmp_path / "package.json").write_text(json.dumps({"edgewise": settings}), "utf-8-sig")
+    project = load_project(tmp_path, language="node", python="absent", runner_arguments=["-x"])
+    assert (project.language, project.executable) == ("node", tmp_path / "node22/bin/node")
+    assert (project.runner, project.runner_arguments) == ("jest", ["-i", "-x"])
+    assert project.cover == ["@a/b"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ('{"runnerArgs": []}', "edgewise.runnerArgs is not a setting. Did you mean runner-args?"),
+        ('{"python": "x"}', "edgewise.python is not a setting"),
+        ('{"runner": "ava"}', "edgewise.runner: should be 'vitest', 'jest', 'mocha' or 'node'"),
+        ('{"allow": {"wrte": []}}', "edgewise.allow.wrte is not a setting. Did you mean write?"),
+        ("null", "edgewise: should be an object"),
+        ("{,}", "package.json cannot be read"),
+        ('{"node": "./absent"}', "./absent does not exist"),
+    ],
+)
+def test_a_mistake_in_package_json_is_named(tmp_path, settings, message):
+    (tmp_path / "package.json").write_text(f'{{"edgewise": {settings}}}')
+    with pytest.raises(UserError) as raised:
+        load_project(tmp_path, language="node")
+    assert message in str(raised.value)

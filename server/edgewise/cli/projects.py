@@ -10,15 +10,15 @@ from edgewise.settings import load_project
 
 
 def project_for(
-    root: Path, arguments: Namespace, cover: Iterable[str], language: Language = "python"
+    root: Path, arguments: Namespace, cover: Iterable[str], language: Language
 ) -> Project:
     return load_project(
         root,
         language=language,
         python=_program(arguments.python),
-        node=_program(vars(arguments).get("node")),
+        node=_program(arguments.node),
         cover=cover,
-        runner_arguments=vars(arguments).get("runner_args", [])
+        runner_arguments=arguments.runner_args
         if language == "node"
         else arguments.pytest_args,
     )

@@ -53,10 +53,6 @@ class Selector:
         return {key: each for key, each in by_id.items() if is_within(key, wanted)}
 
 
-def select(arguments: Sequence[str]) -> dict[Path, list[Selector]]:
-    return {home.root: selectors for home, selectors in select_projects(arguments).items()}
-
-
 def select_projects(arguments: Sequence[str]) -> dict[Home, list[Selector]]:
     """No arguments mean the whole project. Raises UserError for a path that does not exist."""
     projects: dict[Home, dict[Selector, Selector]] = {}

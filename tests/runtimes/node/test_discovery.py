@@ -226,7 +226,7 @@ def test_helpers_in_other_files(find, files, header, call):
 
 def test_a_shared_suite_belongs_to_the_file_that_calls_it(find, tmp_path):
     files = {
-        "laws.ts": f'{IMPORT}export const laws = () => {{ it("x", () => {P}); it("y", () => {P}); }}',
+        "laws.ts": f'{IMPORT}export function laws() {{ it("x", () => {P}); it("y", () => {P}) }}',
         "a.spec.ts": 'import { laws } from "./laws";\ndescribe("set", () => {\n  laws();\n});',
     }
     found = find(files["a.spec.ts"], files)

@@ -1,8 +1,12 @@
 // Putting a check in front of one of Node's functions, and telling who called it.
 "use strict";
 
+const { callers } = require("../callers.js");
+
 const { apply } = Reflect;
 const { nextTick } = process;
+/** Enough to get from the guard through Node's own layers. */
+const FRAMES = 40;
 
 const PACKAGE = /.*[\\/]node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
 /** They make a call on behalf of their own caller. */
@@ -49,24 +53,10 @@ function settle(style, args, error) {
   return undefined;
 }
 
-/** The calls that led here, innermost first, without the guard's own. */
-function callers() {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  try {
-    Error.prepareStackTrace = (_, sites) => sites;
-    Error.stackTraceLimit = 40;
-    const sites = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack));
-    return sites
-      .map((site) => ({ file: site.getFileName() ?? "", name: site.getFunctionName() ?? "" }))
-      .filter(({ file }) => file && !file.startsWith(__dirname));
-  } finally {
-    Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  }
-}
-
 /** Whether the test runner or its compiler made this call, and not the test or its libraries. */
 function isRunnersCall() {
-  for (const { file } of callers()) {
+  for (const file of callers(FRAMES)) {
+    if (!file) continue;
     if (NODE_TEST_RUNNER.test(file)) return true;
     const name = PACKAGE.exec(file)?.[1] ?? "";
     if (!file.startsWith("node:") && !GO_BETWEENS.test(name)) return TOOLS.test(name);
@@ -74,4 +64,4 @@ function isRunnersCall() {
   return false;
 }
 
-module.exports = { callers, intercept, isRunnersCall, settle };
+module.exports = { FRAMES, intercept, isRunnersCall, settle };

@@ -5,12 +5,12 @@ const dgram = require("node:dgram");
 const dns = require("node:dns");
 const net = require("node:net");
 const { hostname } = require("node:os");
+const { callers } = require("../callers.js");
 const { showCall } = require("./gate.js");
-const { callers, intercept, isRunnersCall, settle } = require("./interception.js");
+const { FRAMES, intercept, isRunnersCall, settle } = require("./interception.js");
 const { fromRoot, targetOf } = require("./paths.js");
 
 const { apply } = Reflect;
-const { nextTick } = process;
 const LOCAL = "localhost";
 const LOCAL_HOST = /^(|(.+\.)?localhost|(::ffff:)?127(\.\d+){3}|0\.0\.0\.0|[0:]*:[0:]*1?)$/;
 /** Node's clients all connect through `net`. The first of these on the stack is the one in use. */
@@ -62,10 +62,9 @@ class NetworkRules {
       const { path, host, port } = destination(Array.isArray(args[0]) ? args[0] : args);
       const error = path ? this.#reachPath(path) : this.#reach("tcp", host, port);
       if (!error) return apply(real, socket, args);
-      // As for a refused connection: writes wait, and then the socket reports the error.
-      socket.connecting = true;
-      nextTick(() => socket.destroy(error));
-      return socket;
+      // The socket fails as it does for an unknown host, which every client is ready for.
+      const lookup = (/** @type {unknown[]} */ ...given) => settle("callback", given, error);
+      return apply(real, socket, [{ host: "blocked.invalid", port: 1, lookup }]);
     });
     intercept(this.#gate, net.Server.prototype, "listen", (real, server, args) => {
       const { path } = destination(args);
@@ -192,8 +191,8 @@ class NetworkRules {
    * @param {string} entry
    */
   #refuse(call, entry) {
-    const stack = callers();
-    const client = CLIENTS.find(([module]) => stack.some(({ file }) => module.test(file)));
+    const stack = callers(FRAMES);
+    const client = CLIENTS.find(([module]) => stack.some((file) => module.test(file)));
     const shown = showCall(call ?? client?.[1] ?? "net.connect", entry);
     return this.#gate.refuse(
       shown,

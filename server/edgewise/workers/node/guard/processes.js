@@ -4,8 +4,9 @@
 const childProcess = require("node:child_process");
 const { basename } = require("node:path");
 const threads = require("node:worker_threads");
+const { callers } = require("../callers.js");
 const { showCall } = require("./gate.js");
-const { callers, intercept, isRunnersCall } = require("./interception.js");
+const { FRAMES, intercept, isRunnersCall } = require("./interception.js");
 
 const { apply, construct } = Reflect;
 const SIMPLE_COMMAND = /^ *([\w./+-]+)(?: [^;&|<>`$()\n]*)?$/;
@@ -36,15 +37,16 @@ class ProcessRules {
     intercept(gate, childProcess.ChildProcess.prototype, "spawn", (real, child, [options]) => {
       const isFork = Array.isArray(options.stdio) && options.stdio.includes("ipc");
       if (isFork && options.file === process.execPath) this.#fork(options);
-      else this.#run(outermostCall(), options.file, options.args.slice(1));
+      else this.#run("spawn", options.file, options.args.slice(1));
       const result = apply(real, child, [options]);
       this.#children.add(child.pid);
       return result;
     });
-    for (const name of ["spawnSync", "execFileSync", "execSync"]) {
+    for (const name of ["spawnSync", "execFileSync", "execSync", "exec", "execFile"]) {
       intercept(gate, childProcess, name, (real, self, args) => {
         const words = Array.isArray(args[1]) ? args[1].map(String) : [];
-        const inShell = name === "execSync" || args.slice(1).some((options) => options?.shell);
+        const inShell =
+          /^exec(Sync)?$/.test(name) || args.slice(1).some((options) => options?.shell);
         if (inShell) this.#run(name, "sh", ["-c", [args[0], ...words].join(" ")]);
         else this.#run(name, String(args[0]), words);
         return apply(real, self, args);
@@ -98,7 +100,11 @@ class ProcessRules {
 
   /** @param {threads.WorkerOptions | undefined} options */
   #threadOptions(options) {
-    if (this.#gate.isLifted || isRunnersCall() || callers()[0]?.file.startsWith("node:")) {
+    if (
+      this.#gate.isLifted ||
+      isRunnersCall() ||
+      callers(FRAMES).find(Boolean)?.startsWith("node:")
+    ) {
       return options;
     }
     const given = options?.env;
@@ -130,14 +136,6 @@ class ProcessRules {
   #allows(...names) {
     return ["*", ...names].some((name) => this.#allowed.has(name));
   }
-}
-
-/** The function of `child_process` that was called from outside it. */
-function outermostCall() {
-  const stack = callers();
-  const outside = stack.findIndex(({ file }) => file !== "node:child_process");
-  const inside = stack.slice(0, outside < 0 ? undefined : outside).map(({ name }) => name);
-  return inside.findLast((name) => /^(exec|execFile|fork)$/.test(name)) ?? "spawn";
 }
 
 module.exports = { ProcessRules };
