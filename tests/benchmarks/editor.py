@@ -1,5 +1,6 @@
 """How long the language server keeps an editor waiting, beside a plain run of the same test."""
 
+import argparse
 import os
 import statistics
 import subprocess
@@ -10,60 +11,163 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support.lsp_client import Client
-from support.lsp_samples import UNREACHABLE
+from harness import Table
 
-ROUNDS = 5
-REQUESTS = 100
+from support.lsp_client import Client
+from support.lsp_processes import descendants, megabytes
+from support.lsp_samples import LANGUAGES, unreachable, write_workspace
+
+PLAIN = {
+    "python": [sys.executable, "-m", "pytest"],
+    "typescript": ["node", "--import", "tsx", "--test"],
+}
+OPTIONS = {"trusted": True, "python": sys.executable, "status": True}
+READING_SECONDS = 3
+"""Between opening a file and putting the cursor in it."""
+EDIT_PAUSE = 1.2
+IDLE_SECONDS = 5
+LONG_FILE_LINES = 10_000
 
 
 def timed(action):
     started = time.perf_counter()
     action()
-    return time.perf_counter() - started
+    return 1000 * (time.perf_counter() - started)
 
 
-def measure(root):
-    for name, text in UNREACHABLE.items():
-        (root / name).write_text(text)
-    pytest = [sys.executable, "-m", "pytest"]
-    plain = timed(lambda: subprocess.run(pytest, cwd=root, capture_output=True, check=True))
+def processor_milliseconds(pids):
+    threads = (file for pid in pids for file in Path(f"/proc/{pid}/task").glob("*/schedstat"))
+    return sum(int(file.read_text().split()[0]) for file in threads) / 1e6
 
-    editor = Client(root, {"trusted": True, "python": sys.executable})
-    for name in UNREACHABLE:
-        editor.open(name)
-    editor.linger(3)
 
-    def until_marked():
-        editor.lenses("fees.py")  # Its reply follows the clearing of stale marks.
-        editor.wait(lambda: editor.marked("fees.py", "uncovered-edge"))
-
-    editor.focus("test_fees.py", "assert")
-    first = timed(until_marked)
-    editor.edit("fees.py", "def", "\ndef")
-    edited = timed(until_marked)
-    requests = [
-        lambda: editor.lenses("fees.py"),
-        lambda: editor.hover("fees.py", "n > 1000"),
-        lambda: editor.actions("test_fees.py", "assert"),
+def live(root, name, edits):
+    language = LANGUAGES[name]
+    write_workspace(root, unreachable(language))
+    command = [*PLAIN[name], language.test]
+    runs = [
+        timed(lambda: subprocess.run(command, cwd=root, capture_output=True, check=True))
+        for _ in range(2)
     ]
-    replies = [timed(request) for request in requests * REQUESTS]
-    assert "exploring" in editor.status("test_fees.py")
+    editor = Client(root, OPTIONS)
+    editor.open(language.test)
+    editor.open(language.source)
+    editor.linger(READING_SECONDS)
+
+    def until_marked(condition):
+        """Marks that merely followed an edit do not count."""
+        editor.wait(lambda: editor.marked(language.source, "uncovered-edge")[:1] == [condition])
+
+    editor.focus(language.test, language.check)
+    first = timed(lambda: until_marked("n < 0"))
+    requests = [
+        lambda: editor.lenses(language.source),
+        lambda: editor.hover(language.source, "n > 1000"),
+        lambda: editor.actions(language.test, language.check),
+    ]
+    replies = [timed(request) for request in requests * 100]
+    assert "exploring" in editor.status(language.test)
+
+    def edit(number):
+        editor.edit(language.source, f"n < {1 - number}", f"n < {-number}")
+        until_marked(f"n < {-number}")
+
+    edited = []
+    for number in range(1, edits + 1):
+        editor.linger(EDIT_PAUSE)
+        edited.append(timed(lambda number=number: edit(number)))
+    editor.wait(lambda: editor.states()[-1] == "idle")
+    editor.linger(2)
+    family = [editor.process.pid, *descendants(editor.process.pid)]
+    busy = processor_milliseconds(family)
+    editor.linger(IDLE_SECONDS)
+    busy = processor_milliseconds(family) - busy
+    memory = megabytes(editor.process.pid)
     editor.close()
+    plain = runs[-1]
     return {
-        "plain pytest": plain,
-        "cursor to first marks": first,
-        "edit to fresh marks": edited,
-        "replies during a campaign, p99": statistics.quantiles(replies, n=100)[-1],
+        "Plain runner, ms": plain,
+        "Cursor to first marks, ms": first,
+        "  as a multiple of the plain runner (target 1.5)": first / plain,
+        "Edit to fresh marks, ms": statistics.median(edited),
+        "  as a multiple of the plain runner (target 0.5)": statistics.median(edited) / plain,
+        "Replies during a campaign at p99, ms (target 20)": statistics.quantiles(replies, n=100)[
+            -1
+        ],
+        "All processes when idle, % of a core": busy / (10 * IDLE_SECONDS),
+        "Server memory, MB (target 150)": memory,
     }
 
 
+def long_file(root, name):
+    """From an edit to the lenses of a file that holds nothing but properties."""
+    language = LANGUAGES[name]
+    files = unreachable(language)
+    head, start, test = files[language.test].partition("@given" if name == "python" else 'test("')
+    test = f"{start}{test}\n\n"
+    count = LONG_FILE_LINES // test.count("\n")
+    renamed = (test.replace("_fee(", f"_{n}(").replace('"fee"', f'"{n}"') for n in range(count))
+    write_workspace(root, files | {language.test: head + "".join(renamed)})
+    editor = Client(root, OPTIONS | {"runMode": "manual"})
+    editor.open(language.test)
+    editor.wait(lambda: len(editor.lenses(language.test)) == 2 * count)
+
+    def edit():
+        editor.edit(language.test, "fee(n)", "fee(n) ")
+        assert len(editor.lenses(language.test)) == 2 * count
+
+    edited = statistics.median(timed(edit) for _ in range(5))
+    editor.close()
+    return {f"Lenses of {LONG_FILE_LINES:,} lines after an edit, ms (target 200)": edited}
+
+
+def many_files(root, name, count):
+    """List every property, then open each file and ask for its lenses."""
+    language = LANGUAGES[name]
+    files = unreachable(language)
+    tests = [f"part{n // 100}/{language.test.replace('fees', f'f{n}')}" for n in range(count)]
+    write_workspace(root, {"pytest.ini": ""} | dict.fromkeys(tests, files[language.test]))
+    editor = Client(root, OPTIONS | {"runMode": "manual"})
+    editor.wait(lambda: editor.lenses(tests[0]))
+
+    def visit():
+        assert len(editor.request("edgewise/properties")) == count
+        for test in tests:
+            editor.open(test)
+            assert editor.lenses(test)
+
+    each, memory = timed(visit) / count, megabytes(editor.process.pid)
+    editor.close()
+    return {
+        f"Listing and opening {count:,} test files, ms each": each,
+        f"  server memory then, MB ({count:,} files)": memory,
+    }
+
+
+def measure(scratch, name, quick):
+    def folder():
+        return Path(tempfile.mkdtemp(dir=scratch))
+
+    figures = long_file(folder(), name)  # First, so that the parser is set up.
+    rounds = [live(folder(), name, 3) for _ in range(1 if quick else 5)]
+    figures = {key: statistics.median(each[key] for each in rounds) for key in rounds[0]} | figures
+    for count in (20, 200) if quick else (200, 2000):
+        figures |= many_files(folder(), name, count)
+    return figures
+
+
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--language", choices=LANGUAGES, help="default: both")
+    parser.add_argument("--quick", action="store_true", help="one round, and fewer files")
+    arguments = parser.parse_args()
+    names = [arguments.language] if arguments.language else list(LANGUAGES)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["EDGEWISE_HOME"] = f"{scratch}/home"
-        rounds = [measure(Path(tempfile.mkdtemp(dir=scratch))) for _ in range(ROUNDS)]
-    for name in rounds[0]:
-        print(f"{name}: {1000 * statistics.median(each[name] for each in rounds):.0f} ms")
+        results = [measure(scratch, name, arguments.quick) for name in names]
+    table = Table(measure=56, **dict.fromkeys(names, 10))
+    for key in results[0]:
+        table.row(key, *(f"{each[key]:.{2 if each[key] < 10 else 0}f}" for each in results))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Edge evidence steers the search, as seen through `edgewise.explain`."""
 
-from support.lsp_samples import PROPERTY, workspace
+import re
 
 RARE_INPUT, OTHER_INPUT = 123456789, 987654
 HASHED = {
@@ -97,28 +97,28 @@ def test_a_replay_that_goes_elsewhere_leaves_the_edge_uncovered(connect, languag
     assert editor.marked(language.source, "uncovered-edge") == [condition]
 
 
-def test_full_absent_stale_and_unsupported_evidence_differ(connect):
-    files = workspace("def fee(n):\n    return 1 if n > 5 else 0\n")
-    files["test_fees.py"] += """
+def test_full_absent_stale_and_unsupported_evidence_differ(connect, language):
+    source = language.function(f"return {language.choice('n > 5', 1, 0)}")
+    files = language.workspace(source) | {"pyproject.toml": "", "conftest.py": ""}
+    test, name = files[language.test], language.property.partition("::")[2]
+    discarding, outside = f"discarding/{language.test}", f"lib/node_modules/{language.test}"
+    discard = f"{language.precondition}(fee(n) > 1)"
+    files[discarding] = re.sub(r"assert(\.ok)?.fee\(n\) >= 0\)?", discard, test)
+    files[discarding] = files[discarding].replace('"./', '"../')
+    files[outside] = test.replace("fee(n) >=", "n >=").replace('"./', '"../../')
+    editor = connect(files, automatic=False)
 
-@given(st.integers())
-def test_discards(n):
-    assume(fee(n) > 1)
-"""
-    files["node_modules/test_outside.py"] = files["test_fees.py"].replace("fee(n) >=", "abs(n) >=")
-    editor = connect(files | {"pyproject.toml": "", "conftest.py": ""}, automatic=False)
-
-    absent, _ = editor.explore("test_fees.py::test_discards")
-    assert editor.marked("fees.py", "uncovered-edge") == []
-    unsupported, _ = editor.explore("node_modules/test_outside.py::test_fee")
-    full, _ = editor.explore(PROPERTY)
-    editor.edit("test_fees.py", ">= 0", "> -1")
+    absent, _ = editor.explore(f"{discarding}::{name}")
+    assert editor.marked(language.source, "uncovered-edge") == []
+    unsupported, _ = editor.explore(f"{outside}::{name}")
+    full, _ = editor.explore(language.property)
+    editor.edit(language.test, ">= 0", "> -1")
     stale = editor.command("edgewise.explain")["campaigns"][0]["report"]
 
     reports = [full, absent, stale, unsupported]
     assert [r["evidence"] for r in reports] == ["full", "absent", "stale", "unsupported"]
     assert len({report["scope"] for report in reports}) == 4
-    assert editor.status("test_fees.py") == "Edgewise: stale: the code has changed"
+    assert editor.status(language.test) == "Edgewise: stale: the code has changed"
 
 
 def test_full_coverage_stops_the_coverage_search_but_not_the_property_search(connect, language):

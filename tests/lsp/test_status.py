@@ -31,7 +31,7 @@ def test_progress_is_reported_and_can_be_cancelled(connect):
             FAILING | {"pyproject.toml": "[tool.edgewise]\nexclude = ['test_fees.py']\n"},
             {},
             "skipped",
-            "`exclude` setting",
+            "`exclude`",
         ),
         (workspace("import absent_module\n"), {}, "cannot-run", "absent_module"),
         (FAILING, {"python": "/absent/python"}, "cannot-run", "/absent/python"),

@@ -16,3 +16,9 @@ def descendants(pid):
     for member in family:
         family += [child for child, (parent, _) in table.items() if parent == member]
     return family[1:]
+
+
+def megabytes(pid):
+    """Resident, or 0 if it is gone."""
+    found = subprocess.run(["ps", "-o", "rss=", "-p", str(pid)], capture_output=True, text=True)
+    return int(found.stdout or 0) / 1024

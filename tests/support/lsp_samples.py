@@ -89,6 +89,7 @@ class Python:
     equals = "=="
     differs = "!="
     comment = "#"
+    precondition = "assume"
     raises = 'raise ValueError("too much")'
 
     def function(self, *lines):
@@ -122,6 +123,7 @@ class TypeScript:
     equals = "==="
     differs = "!=="
     comment = "//"
+    precondition = "fc.pre"
     raises = 'throw new Error("too much");'
 
     def function(self, *lines):

@@ -153,7 +153,9 @@ def _awaits_news(mark: Mark, exploration: Exploration) -> bool:
         if not report or not report.statuses:
             return not (report and report.definition_errors)
         if mark.kind == "counterexample":
-            return bool(report.statuses.get("failed")) and report.verdict == "no-counterexample"
+            # An input still fails, and is being confirmed and shrunk.
+            settled = report.verdict in ("counterexample", "flaky")
+            return bool(report.statuses.get("failed")) and not settled
         return False
     if mark.kind == "hypothesis":
         return not any(report.hypotheses for report in exploration.reports.values())

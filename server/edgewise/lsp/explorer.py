@@ -26,7 +26,6 @@ WITNESS_SECONDS = 60.0
 SYNTAX_ERROR = re.compile(
     r"\b(SyntaxError|IndentationError|TabError|Transform failed|PARSE_ERROR|Failed to parse)\b"
 )
-EXCLUDED = "The project's `exclude` setting leaves it out."
 
 
 @dataclass(frozen=True)
@@ -192,10 +191,12 @@ class Explorer:
             return "skipped", found.skipped
         settings = load_settings(exploration.root, exploration.language)
         if settings.excludes(exploration.selector):
-            return "skipped", EXCLUDED
+            return "skipped", settings.exclusion
         job = Job(op="run", setup=self.setups.of(exploration), seconds=START_UP_SECONDS)
         cases = [aim.case] if aim else await self._collect(search, job)
-        exploration.skipped |= {case: EXCLUDED for case in cases if settings.excludes(case)}
+        exploration.skipped |= {
+            case: settings.exclusion for case in cases if settings.excludes(case)
+        }
         cases = [case for case in cases if case not in exploration.skipped]
         if not cases:
             reasons = exploration.skipped.values()

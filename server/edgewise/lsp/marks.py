@@ -14,7 +14,8 @@ from edgewise.lsp.documents import Document, Documents
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.options import MarkKind
 from edgewise.lsp.subject import Subject
-from edgewise.lsp.text import counted, one_line, plain
+from edgewise.lsp.text import one_line, plain
+from edgewise.phrases import counted
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.protocol import Failure, Frame
 

@@ -13,7 +13,8 @@ from edgewise.lsp.documents import Document, Documents
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.marks import Mark
 from edgewise.lsp.subject import Subject
-from edgewise.lsp.text import code_block, counted, one_line
+from edgewise.lsp.text import code_block, one_line
+from edgewise.phrases import counted
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.protocol import NarratedStep, Narration
 

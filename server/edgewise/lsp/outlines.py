@@ -5,6 +5,7 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -15,6 +16,7 @@ from edgewise.lsp.following import LineShift
 from edgewise.project import Language
 from edgewise.runtimes.discovery import find_properties
 from edgewise.runtimes.found import FoundProperty, language_of
+from edgewise.runtimes.node import analyser
 
 PATIENCE = 2.0
 """Seconds that a request waits for a parser, before it is answered from an earlier text."""
@@ -34,6 +36,7 @@ class Outlines:
         self._threads: dict[Language, ThreadPoolExecutor]
         self._threads = defaultdict(lambda: ThreadPoolExecutor(1))
         self._readings: WeakKeyDictionary[Document, asyncio.Task[Outline]] = WeakKeyDictionary()
+        self._checked: WeakKeyDictionary[Document, bool] = WeakKeyDictionary()
         self._last_parsed: dict[Path, tuple[Document, list[FoundProperty]]] = {}
 
     async def of(self, document: Document) -> Outline:
@@ -62,9 +65,8 @@ class Outlines:
 
     async def is_broken_by_an_edit(self, document: Document) -> bool:
         """Syntax that is refused on disk too may just be newer than our parser."""
-        if await self.of(document) is not None:
-            return False
-        return await self.of(self._documents.saved(document.path)) is not None
+        saved = self._documents.saved(document.path)
+        return not await self._parses(document) and await self._parses(saved)
 
     async def with_parser(self, path: Path, work: Callable[[], Result]) -> Result:
         """Each language has its own thread, so that neither waits for the other's parser."""
@@ -88,6 +90,20 @@ class Outlines:
         except UserError as error:
             self._warn(str(error))
             return []
+
+    async def _parses(self, document: Document) -> bool:
+        if language_of(document.path) == "python":
+            return await self.of(document) is not None
+        # Discovery spares JavaScript that holds no property a parse, so that it needs no Node.
+        if document not in self._checked:
+            ask = partial(analyser.ask, "properties", document.path, document.source)
+            try:
+                with contextlib.suppress(UserError):
+                    await self.with_parser(document.path, ask)
+                self._checked[document] = True
+            except SyntaxError:
+                self._checked[document] = False
+        return self._checked[document]
 
     def _reading(self, document: Document) -> asyncio.Task[Outline]:
         if document not in self._readings:

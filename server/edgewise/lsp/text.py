@@ -69,10 +69,6 @@ def without_markup(markdown: str) -> str:
     return OWN_MARKDOWN.sub(lambda m: m["block"] or m["escaped"] or m["code"] or "", markdown)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _fence(text: str, shortest: int) -> str:
     longest_run = max(map(len, re.findall("`+", text)), default=0)
     return "`" * max(shortest, longest_run + 1)

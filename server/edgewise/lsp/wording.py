@@ -2,7 +2,8 @@
 
 from edgewise.campaign.report import Edge, Hypothesis, Incident, Report, Witness
 from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.text import code, code_block, counted, escaped, one_line, sentence
+from edgewise.lsp.text import code, code_block, escaped, one_line, sentence
+from edgewise.phrases import counted, raised
 
 ENDINGS = {
     "plateau": "idle, nothing new lately",
@@ -66,9 +67,7 @@ def arguments(witness: Witness) -> str:
 
 
 def failure(witness: Witness) -> str:
-    if not witness.failure:
-        return witness.about
-    return ": ".join(filter(None, [witness.failure.exception, witness.failure.message]))
+    return raised(witness.failure) if witness.failure else witness.about
 
 
 def incident(event: Incident) -> str:

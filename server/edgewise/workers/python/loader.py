@@ -22,6 +22,7 @@ from edgewise.workers.python.edges import Tables, add_probes
 from edgewise.workers.python.edges.sites import FunctionSite, Scalar
 
 _EXTRA_FRAMES = 3000
+_LONGEST_PROBED_SOURCE = 1_000_000
 
 
 class Loader:
@@ -112,9 +113,12 @@ class Loader:
         try:
             text = self._texts[path] = data if isinstance(data, str) else _decode(data)
             self.sources[relative] = source_digest(text)
-            if type(loader).source_to_code is SourceFileLoader.source_to_code:
+            if type(loader).source_to_code is not SourceFileLoader.source_to_code:
+                reason = f"the import hook {type(loader).__name__} compiles it"
+            elif self._probed and len(text) > _LONGEST_PROBED_SOURCE:
+                reason = "it is over a million characters long"
+            else:
                 return self._rewritten(text, path, relative)
-            reason = f"the import hook {type(loader).__name__} compiles it"
             data = data.encode() if isinstance(data, str) else data
         except Exception as error:
             reason = f"it could not be instrumented ({type(error).__name__}: {error})"
