@@ -1,3 +1,4 @@
+import shlex
 import socket
 import sys
 from pathlib import Path
@@ -132,8 +133,8 @@ def test_a_counterexample_fails_the_test_itself_even_without_a_database(tmp_path
     assert ">       assert 7 * n + 3 != 864_197_526\nE  " in outcome.out
     assert "n=123456789," in outcome.out
     assert "a note" in outcome.out
-    witness = outcome.out.partition("Replay: edgewise replay ")[2].split()[0]
-    assert edgewise(tmp_path, "replay", witness).status == 1
+    replay = outcome.out.partition("Replay: edgewise ")[2].splitlines()[0]
+    assert edgewise(tmp_path, *shlex.split(replay)).status == 1
 
 
 def test_every_test_ends_as_it_does_under_plain_hypothesis(tmp_path):
@@ -240,10 +241,11 @@ def test_xdist_spreads_campaigns(tmp_path, elsewhere):
     """
     files = {"test_a.py": HARD, "test_b.py": own_worker}
     root = write_project(tmp_path / "project", files).root
-    gateway = ["--tx", f"popen//chdir={tmp_path / 'remote'}", "--rsyncdir", ".", "."]
+    write_project(tmp_path / "remote", files)
+    gateway = ["--tx", f"popen//chdir={tmp_path / 'remote'}"]
     spread = gateway if elsewhere else ["-n", "2"]
     outcome, endings = run_pytest(root, *THOROUGH, "--dist=loadgroup", *spread)
-    assert endings == {"test_hard": "failure", "test_worker@group": "passed"}
+    assert endings == {"test_hard": "failure", "test_worker": "passed"}
     assert "counterexample: 1, no counterexample found: 1" in outcome.out
     assert any((tmp_path / ("remote" if elsewhere else "project")).rglob(".hypothesis/examples/*"))
     assert (root / ".hypothesis/examples").exists() != elsewhere

@@ -43,7 +43,7 @@ def textures() -> Markup:
 
 def timeline(report: Report) -> Markup | None:
     span = max(report.seconds - report.startup_seconds, 10 * _EARLIEST)
-    arrivals = [
+    arrivals: list[tuple[int, str]] = [
         (
             round(_x(edge.covered_after - report.startup_seconds, span)),
             edge.origin if edge.origin in _TEXTURES else "earlier",

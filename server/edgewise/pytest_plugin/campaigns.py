@@ -5,7 +5,7 @@ raised by the test itself, where pytest and its plugins treat it like any other 
 """
 
 import contextlib
-import os
+import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Generator
 from functools import cache, partial
@@ -21,7 +21,7 @@ from edgewise.choices import decode_choices
 from edgewise.cli.arguments import count, seconds
 from edgewise.errors import UserError
 from edgewise.pytest_plugin.explorer import Explorer
-from edgewise.pytest_plugin.invocation import project_of
+from edgewise.pytest_plugin.invocation import project_of, users_options
 from edgewise.pytest_plugin.reports import amend
 from edgewise.runtimes.discovery import find_root
 from edgewise.settings import load_settings
@@ -50,8 +50,7 @@ class Campaigns:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None]:
         if is_property(item) and _will_be_called(item):
             root = find_root(item.path, item.config.rootpath)
-            name = Path(os.path.relpath(item.path, root)).as_posix() + _name_in_file(item)
-            item.stash[_OUTCOME] = Outcome(root.resolve(), self._campaign(item, root, name))
+            item.stash[_OUTCOME] = Outcome(root.resolve(), self._campaign(item, root))
         yield
 
     @pytest.hookimpl(hookwrapper=True)
@@ -71,7 +70,8 @@ class Campaigns:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if report.when == "call" and type(report) is pytest.TestReport and _OUTCOME in item.stash:
-            amend(report, item.stash[_OUTCOME])
+            outcome = item.stash[_OUTCOME]
+            amend(report, outcome, users_options(item.config, outcome.root))
         if report.when == "teardown" and _OUTCOME in item.stash:
             del item.stash[_OUTCOME]
         return report
@@ -79,7 +79,8 @@ class Campaigns:
     def pytest_unconfigure(self) -> None:
         self._explorer.close()
 
-    def _campaign(self, item: pytest.Item, root: Path, name: str) -> Report:
+    def _campaign(self, item: pytest.Item, root: Path) -> Report:
+        name = _name_of(item, root)
         try:
             settings = load_settings(root)
             if settings.excludes(name):
@@ -109,12 +110,10 @@ def _option(config: pytest.Config, name: str, parse: Callable[[str], Number]) ->
         raise pytest.UsageError(f"{name}: {error}") from error
 
 
-def _name_in_file(item: pytest.Item) -> str:
-    """Without the `@group` that pytest-xdist adds to the IDs of grouped tests."""
-    identity = property_id(item, str(item.path.parent))
-    if getattr(item.config.option, "loadgroup", False) and item.get_closest_marker("xdist_group"):
-        identity = identity.rpartition("@")[0]
-    return identity.removeprefix(item.path.name)
+def _name_of(item: pytest.Item, root: Path) -> str:
+    """Without the `@group` that some releases of pytest-xdist add to the IDs of grouped tests."""
+    path, _, name = property_id(item, str(root)).partition("::")
+    return f"{path}::{re.sub(r'@[^]]*$', '', name)}"
 
 
 def _will_be_called(item: pytest.Item) -> bool:

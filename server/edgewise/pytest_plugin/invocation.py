@@ -1,5 +1,6 @@
 """The project as this pytest run has it, so that a campaign's workers see the same tests."""
 
+import itertools
 import json
 import os
 import sys
@@ -18,7 +19,7 @@ _NOT_PATHS = ("-k", "-m", "-p")
 
 
 def project_of(config: pytest.Config, root: Path) -> Project:
-    options = [*_anchored(config, root), f"--rootdir={config.rootpath}"]
+    options = [*users_options(config, root), f"--rootdir={config.rootpath}"]
     if config.inipath:
         options += ["-c", str(config.inipath)]
     # `python -m pytest` and pytest-xdist put folders on the import path that `pytest` does not.
@@ -30,7 +31,7 @@ def project_of(config: pytest.Config, root: Path) -> Project:
     return project.model_copy(update={"environment": variables | project.environment})
 
 
-def _anchored(config: pytest.Config, root: Path) -> Iterator[str]:
+def users_options(config: pytest.Config, root: Path) -> Iterator[str]:
     """Workers run in the root, so a path that starts from another folder is made absolute."""
     folder, previous = config.invocation_params.dir, ""
     for word in _options(config):
@@ -41,14 +42,20 @@ def _anchored(config: pytest.Config, root: Path) -> Iterator[str]:
 
 
 def _options(config: pytest.Config) -> list[str]:
-    """The command line without the tests that it names."""
+    """The command line without the tests that it names, and without our own options."""
     words = [str(word) for word in config.invocation_params.args]
     for named, times in Counter(config.option.file_or_dir).items():
         places = [index for index, word in enumerate(words) if word == named]
         if len(places) > times:  # It is also an option's value, as in `-k tests tests`.
             places = [at for at in places if at == 0 or not _takes_value(config, words[at - 1])]
         words = [word for index, word in enumerate(words) if index not in places]
-    return [word for word in words if word not in ("--", "--pyargs")]
+    return [
+        word
+        for before, word in itertools.pairwise(["", *words])
+        if word not in ("--", "--pyargs")
+        and not word.startswith("--edgewise")
+        and not (before.startswith("--edgewise") and _takes_value(config, before))
+    ]
 
 
 def _takes_value(config: pytest.Config, word: str) -> bool:

@@ -1,5 +1,6 @@
 """Puts a campaign's result into pytest's report of the test."""
 
+from collections.abc import Iterable
 from typing import TypedDict
 
 import pytest
@@ -23,9 +24,9 @@ class Brief(TypedDict):
     remarks: list[str]
 
 
-def amend(test: pytest.TestReport, outcome: Outcome) -> None:
+def amend(test: pytest.TestReport, outcome: Outcome, pytest_options: Iterable[str]) -> None:
     campaign = outcome.report
-    view = View(outcome.root, [], campaign.sources)
+    view = View(outcome.root, [f"--pytest-arg={each}" for each in pytest_options], campaign.sources)
     found = counterexamples(campaign)
     test.duration += campaign.seconds
     if test.failed:
@@ -34,9 +35,13 @@ def amend(test: pytest.TestReport, outcome: Outcome) -> None:
             lines = [witness_heading(witness), witness.arguments or witness.shown, replay]
             test.sections.append(("Edgewise", plain_text(map(Line, lines))))
     elif found or (test.passed and is_alarm(campaign)):
-        first = Line(f"Edgewise: {VERDICTS[campaign.verdict]}: {headline(campaign)}")
+        reason = headline(campaign)
+        first = Line(f"Edgewise: {VERDICTS[campaign.verdict]}: {reason}")
         _, *details = report_lines(campaign.model_copy(update=_UNRELATED), view, verbose=False)
-        test.outcome, test.longrepr = "failed", plain_text([first, *details])
+        test.outcome, test.longrepr = (
+            "failed",
+            plain_text([first, *(each for each in details if each.text != reason)]),
+        )
         vars(test).pop("wasxfail", None)
     remarks = _remarks(campaign) if test.passed else []
     vars(test)["edgewise"] = Brief(

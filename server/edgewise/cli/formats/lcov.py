@@ -21,7 +21,8 @@ def _record(path: str, edges: Sequence[Sequence[Edge]]) -> Iterator[str]:
     decisions: dict[int, dict[int, list[int | None]]] = defaultdict(lambda: defaultdict(list))
     for views in edges:
         decisions[views[0].line][views[0].decision].append(_times_taken(views))
-    branches, lines = [], {}
+    branches = []
+    lines: dict[int, int] = {}
     for line, own in decisions.items():
         for block, outcomes in enumerate(own.values()):
             reached = sum(filter(None, outcomes))
