@@ -143,6 +143,8 @@ class Batch(BaseModel):
     """Files of the code under test that run without probes, with the reason."""
     watched: Any = None
     """The watcher's report, if the request had a `watch`."""
+    oversized: int = 0
+    """Discarded executions whose input grew past the limit on size."""
     worn_out: bool = False
     """Executions have left so much memory behind that the worker should be replaced."""
 

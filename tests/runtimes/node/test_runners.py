@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from support.node import node_program, write_node_project
-from support.projects import explore
 
 from edgewise.errors import UserError
 from edgewise.runtimes.launch import launch
+from support.node import node_program, write_node_project
+from support.projects import explore
 
 SUBJECT = """
     export interface Parcel {

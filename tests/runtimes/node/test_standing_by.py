@@ -1,11 +1,11 @@
 """A runner that was started ahead of an edit runs the text of the moment when it is used."""
 
 import pytest
-from support.node import write_node_project
 
 from edgewise.campaign.campaign import Campaign
 from edgewise.campaign.options import Options
 from edgewise.runtimes.launch import launch
+from support.node import write_node_project
 
 FILES = {
     "limit.ts": "export const limit: number = 5;",

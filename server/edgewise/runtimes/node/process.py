@@ -11,11 +11,12 @@ from typing import Any
 from edgewise.errors import UserError
 from edgewise.home import cache_directory
 from edgewise.project import Project
+from edgewise.runtimes.node.helpers import read_json
 from edgewise.runtimes.node.parser import parser_module
+from edgewise.runtimes.node.programs import SOURCES
 from edgewise.runtimes.node.runners import Plan, find_package
 from edgewise.runtimes.protocol import Build
 
-WORKER = Path(__file__).resolve().parents[2] / "workers" / "node"
 HEAP_MEGABYTES = 2048
 _FAST_CHECK_MAJORS = range(3, 6)
 _INHERITED_FROM_A_RUNNER = re.compile("NODE_TEST_CONTEXT|NODE_V8_COVERAGE|VITEST.*|JEST_WORKER_ID")
@@ -55,7 +56,7 @@ def prepare_run(
     _keep_tsx_cache(cache, scratch)
     inherited = {k: v for k, v in os.environ.items() if not _INHERITED_FROM_A_RUNNER.fullmatch(k)}
     environment = {**inherited, **plan.environment, **project.environment}
-    preload = json.dumps(str(WORKER / "preload.js"), ensure_ascii=False)
+    preload = json.dumps(str(SOURCES / "preload.js"), ensure_ascii=False)
     options = f"--require {preload} --max-old-space-size={HEAP_MEGABYTES}"
     environment |= {
         "NODE_OPTIONS": f"{options} {environment.get('NODE_OPTIONS', '')}",
@@ -69,7 +70,7 @@ def prepare_run(
         environment["TS_NODE_LOG_ERROR"] = "true"  # Rewritten code need not type-check.
     command = plan.command(project.executable, patterns, cache)
     if plan.runner == "mocha":
-        command.append(f"--require={WORKER / 'runners' / 'mocha.js'}")
+        command.append(f"--require={SOURCES / 'runners' / 'mocha.js'}")
     return command, environment
 
 
@@ -91,7 +92,7 @@ def fast_check_version(file: Path) -> str:
             f"fast-check is not installed for {file}. Install the project's packages, "
             "or add it with `npm install --save-dev fast-check`."
         )
-    version = str(json.loads((package / "package.json").read_bytes())["version"])
+    version = str(read_json(package / "package.json")["version"])
     if int(version.partition(".")[0]) not in _FAST_CHECK_MAJORS:
         raise UserError(f"{package} is version {version}. Edgewise needs fast-check 3, 4 or 5.")
     return version

@@ -1,6 +1,5 @@
 """Which test runner a file belongs to, and the command that runs some of its tests."""
 
-import json
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import Any, get_args
 
 from edgewise.errors import UserError
 from edgewise.project import Project, Runner
+from edgewise.runtimes.node.helpers import read_json
 
 _IMPORTS: dict[Runner, str] = {
     "vitest": "vitest|@fast-check/vitest",
@@ -178,8 +178,4 @@ def _kept_options(words: list[str], runner: Runner) -> Iterator[str]:
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
-    try:
-        manifest = json.loads((folder / "package.json").read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return manifest if isinstance(manifest, dict) else {}
+    return read_json(folder / "package.json")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from edgewise.digests import source_digest
+from edgewise.errors import UserError
 from edgewise.project import Project
 from edgewise.runtimes.discovery import find_properties, read_source
 from edgewise.runtimes.found import FoundProperty, is_within
@@ -35,8 +36,6 @@ class NodeRuntime(Runtime):
         for path, chosen in wanted.items():
             try:
                 of_file = self._collect_file(path, chosen, poll)
-            except (FileNotFoundError, PermissionError, SyntaxError) as error:
-                of_file = Collected(errors={path: str(error)})
             except WorkerLost as lost:
                 of_file = Collected(errors={path: f"Loading it {lost.detail}."})
             collected.properties += of_file.properties
@@ -48,7 +47,10 @@ class NodeRuntime(Runtime):
         def is_chosen(name: str) -> bool:
             return any(is_within(f"{path}::{name}", selector) for selector in selectors)
 
-        found = self._found(path)
+        try:
+            found = self._found(path)
+        except (OSError, SyntaxError, UserError) as error:
+            return Collected(errors={path: str(error)})
         sources: dict[str, FoundProperty | None] = {
             each.name: each for each in found if each.certain or each.skipped
         }
@@ -122,9 +124,16 @@ class NodeRuntime(Runtime):
         plan, source = self._plan(path), self._source(property_id)
         patterns = patterns_for_name(name, plan.runner, bool(source and source.subtest))
         process = self._spawner.prepare()
-        address = {"port": process.port, "token": process.token, "slate": str(process.slate)}
+        address = {"endpoint": process.port, "token": process.token, "slate": str(process.slate)}
         command, environment = prepare_run(
-            self.project, plan, build, patterns, process.folder, property=name, address=address
+            self.project,
+            plan,
+            build,
+            patterns,
+            process.folder,
+            property=name,
+            address=address,
+            wrapped=bool(source and source.kind == "prop"),
         )
         process.start(command, plan.folder, environment)
         return process

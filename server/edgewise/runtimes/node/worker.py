@@ -15,7 +15,7 @@ _NEVER_REACHED = "The test runner does not run it, or the test ends before it ca
 _NO_TESTS = re.compile("No test files? found|No tests found")
 _IGNORED = "The test runner is set to leave this file out."
 _ERROR_LINE = re.compile(
-    r"^\W*(?:\w+ )?(\w*(?:Error|Exception)\b.*|Cannot find .*|.*error TS\d.*)", re.M
+    r"^\W*(?:\w+ )?(\w*(?:Error|Exception)(?: \[\w+\])?: .*|Cannot find .*|.*error TS\d.*)", re.M
 )
 _BLOCK = re.compile(r"[\w.]+\(.* would .* To allow it, .*")
 _LONGEST_REASON = 600

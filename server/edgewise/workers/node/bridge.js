@@ -8,7 +8,10 @@ const { workerData } = require("node:worker_threads");
 const { SlateReader } = require("./slate.js");
 
 const { address, port, signal, slate } = workerData;
-const socket = connect({ host: "127.0.0.1", port: address.port, noDelay: true });
+const { endpoint } = address;
+const socket = (
+  typeof endpoint === "string" ? connect(endpoint) : connect(endpoint, "127.0.0.1")
+).setNoDelay();
 const reader = slate && new SlateReader(slate, address.slate);
 
 /** @param {string | null} line */

@@ -6,6 +6,7 @@ const vm = require("node:vm");
 const { isFastCheck, patch } = require("./adapter/patching.js");
 const { setClock } = require("./clock.js");
 const { hooks } = require("./hooks.js");
+const { loadOwnModulesPlainly } = require("./loading.js");
 const { replaceReads } = require("./reading.js");
 const { prepareRunner } = require("./runners");
 const { Sources } = require("./sources.js");
@@ -16,6 +17,7 @@ const NO_TYPE_ERRORS = "\n;exports.ConfigSet.prototype.shouldReportDiagnostics =
 /** @type {import("./types").Configuration} */
 const configuration = JSON.parse(readFileSync(String(process.env.EDGEWISE_WORKER), "utf8"));
 setClock(configuration.epoch);
+loadOwnModulesPlainly(configuration.parser);
 const guard = require("./guard").install(configuration);
 const sources = new Sources(configuration, guard);
 prepareRunner(configuration.runner);

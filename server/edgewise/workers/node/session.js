@@ -5,6 +5,7 @@ const { appendFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { onFunction } = require("./adapter/patching.js");
 const { mayWait, takeOver } = require("./adapter/property.js");
+const { callers } = require("./callers.js");
 const { Channel } = require("./channel.js");
 const { Runner } = require("./execution.js");
 const { Failures } = require("./failures.js");
@@ -17,6 +18,7 @@ const { Service } = require("./service.js");
 const { Slate } = require("./slate.js");
 const { drive } = require("./steps.js");
 
+const VITEST_WRAPPER = /@fast-check[\\/]vitest[\\/]/;
 const SEED_SUFFIX = / \(with seed=-?[\d.e+-]+\)$/;
 
 class Session {
@@ -45,6 +47,9 @@ class Session {
   intercept(assert, realm, property, parameters) {
     if (this.serving || typeof property?.run !== "function") return assert(property, parameters);
     const { configuration } = this;
+    // @fast-check/vitest wraps even an ordinary test in an `assert`, in case it draws from `g`.
+    const isWrapper = parameters?.seed === undefined && VITEST_WRAPPER.test(callers(3)[0] ?? "");
+    if (isWrapper && !configuration.wrapped) return assert(property, parameters);
     const test = runningTest(configuration.runner, realm);
     const name = this.nameNext(test.titles);
     if (configuration.property === null) {

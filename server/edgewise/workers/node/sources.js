@@ -92,7 +92,6 @@ class Sources {
     const note = `${JSON.stringify([name, sourceDigest(text)])}\n`;
     return this.guard.lifted(() => {
       appendFileSync(path.join(configuration.folder, "served"), note);
-      if (configuration.build === "plain") return text;
       return require("./rewriting.js").rewrite(text, name, configuration);
     });
   }

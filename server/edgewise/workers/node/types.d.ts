@@ -95,6 +95,8 @@ export interface Configuration {
   epoch: number;
   /** The name of the property to serve. Null: list every property's name, and run none. */
   property: string | null;
+  /** The source shows the test itself to be the property, as with `test.prop`. */
+  wrapped?: boolean;
   address?: Address;
   /** Instead of an address: run only this input, for a debugger. */
   witness?: Input;
@@ -102,7 +104,8 @@ export interface Configuration {
 
 /** How the core is reached. */
 export interface Address {
-  port: number;
+  /** A loopback port, or the path of a socket. */
+  endpoint: number | string;
   token: string;
   /** The file in which the running input is kept. */
   slate: string;
