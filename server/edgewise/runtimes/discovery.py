@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from edgewise.runtimes.found import NODE_SUFFIXES, FoundProperty, language_of
+from edgewise.errors import UserError
+from edgewise.runtimes.found import LARGEST_SOURCE, NODE_SUFFIXES, FoundProperty, language_of
 from edgewise.runtimes.node import discovery as node
 from edgewise.runtimes.python import borrowing
 from edgewise.runtimes.python import discovery as python
@@ -28,6 +29,10 @@ def find_properties(path: Path, text: str) -> list[FoundProperty]:
 
     Raises SyntaxError if it does not parse, and UserError if it cannot be read at all.
     """
+    if len(text) > LARGEST_SOURCE:
+        if _looks_like_properties(path, text):
+            raise UserError(f"{path} is not read: it has more than {LARGEST_SOURCE:,} characters.")
+        return []
     if language_of(path) == "node":
         return node.find_properties(path, text)
     return python.find_properties(path, text) if path.suffix == python.SUFFIX else []
@@ -47,13 +52,26 @@ def property_files(root: Path) -> Iterator[Path]:
     """Every file under `root` that holds a property, whatever its name, in a fixed order."""
     files = list(_source_files(root))
     lent = borrowing.lent_names(path for path in files if path.suffix == python.SUFFIX)
+    return (path for path in files if _holds_properties(path) or borrowing.borrows(path, lent))
 
-    def holds_properties(path: Path) -> bool:
-        if language_of(path) == "node":
-            return node.holds_properties(path)
-        return python.holds_properties(path) or borrowing.borrows(path, lent)
 
-    return filter(holds_properties, files)
+def _holds_properties(path: Path) -> bool:
+    try:
+        text = read_source(path)
+        is_candidate = language_of(path) == "node" or python.may_hold_properties(text)
+        return is_candidate and bool(find_properties(path, text))
+    except OSError:
+        return False
+    except (SyntaxError, UserError):
+        # Its next reader reports the trouble, and the project's runtime may know newer syntax.
+        return _looks_like_properties(path, path.read_text("latin-1"))
+
+
+def _looks_like_properties(path: Path, text: str) -> bool:
+    """For text that cannot be parsed."""
+    if language_of(path) == "node":
+        return node.looks_like_properties(path, text)
+    return path.suffix == python.SUFFIX and python.looks_like_properties(text)
 
 
 def _source_files(root: Path) -> Iterator[Path]:

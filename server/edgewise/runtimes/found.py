@@ -9,6 +9,8 @@ from typing import Literal
 from edgewise.project import Language
 from edgewise.runtimes.protocol import Span
 
+LARGEST_SOURCE = 2_000_000
+"""Characters."""
 NODE_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
 
 Kind = Literal["given", "inner", "state-machine", "assert", "prop"]

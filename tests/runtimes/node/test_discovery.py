@@ -4,8 +4,7 @@ import pytest
 
 from edgewise.errors import UserError
 from edgewise.runtimes.discovery import find_properties, property_files
-from edgewise.runtimes.found import NODE_SUFFIXES
-from edgewise.runtimes.node.analyser import LARGEST_SOURCE
+from edgewise.runtimes.found import LARGEST_SOURCE, NODE_SUFFIXES
 from support.projects import write_project
 
 IMPORT = 'import fc from "fast-check";\n'

@@ -17,15 +17,11 @@ from edgewise.runtimes.node.programs import (
     trusted_program,
 )
 
-LARGEST_SOURCE = 2_000_000
-"""Characters."""
 _ANSWER_SECONDS = 60.0
 
 
 def ask(operation: str, path: Path, text: str, **details: object) -> Any:
     """Raises SyntaxError if the text does not parse, and UserError if it cannot be done."""
-    if len(text) > LARGEST_SOURCE:
-        raise UserError(f"{path} is not read: it has more than {LARGEST_SOURCE:,} characters.")
     request = {"op": operation, "path": str(path), "text": text.removeprefix("\ufeff"), "links": {}}
     reply = _analyser.exchange(json.dumps(request | details))
     if "syntax" in reply:

@@ -4,13 +4,12 @@ import os
 import re
 from pathlib import Path
 
-from edgewise.errors import UserError
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.node import analyser
 from edgewise.runtimes.node.helpers import Links, links_from, read_json, read_source
 from edgewise.runtimes.protocol import Span
 
-__all__ = ["find_properties", "holds_properties", "is_ready", "is_root", "read_source"]
+__all__ = ["find_properties", "is_ready", "is_root", "looks_like_properties", "read_source"]
 
 _RUNS_PROPERTY = re.compile(
     r"fc\.(?:assert|check)\(|\bassert\(\s*(?:\w+\.)?(?:asyncP|p)roperty\(|\b(?:it|test)\.prop\("
@@ -40,15 +39,8 @@ def is_ready(path: Path, text: str) -> bool:
     return analyser.is_running() or _links_if_promising(path, text) is None
 
 
-def holds_properties(path: Path) -> bool:
-    try:
-        text = read_source(path)
-        return bool(find_properties(path, text))
-    except OSError:
-        return False
-    except (SyntaxError, UserError):
-        # What looks like a property must not vanish in silence: its reader reports the trouble.
-        return bool(_RUNS_PROPERTY.search(text) or ("fast-check" in text and _is_test(path, text)))
+def looks_like_properties(path: Path, text: str) -> bool:
+    return bool(_RUNS_PROPERTY.search(text) or ("fast-check" in text and _is_test(path, text)))
 
 
 def is_root(folder: Path) -> bool:

@@ -12,8 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from edgewise.runtimes.found import NODE_SUFFIXES
-from edgewise.runtimes.node.analyser import LARGEST_SOURCE
+from edgewise.runtimes.found import LARGEST_SOURCE, NODE_SUFFIXES
 
 Links = dict[str, dict[str, str]]
 """For each file, the helper that each of its import specifiers names."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Set
 from pathlib import Path
 
+from edgewise.runtimes.found import LARGEST_SOURCE
 from edgewise.runtimes.python.discovery import parse, read_source
 
 _GIVEN_CALL = re.compile(r"\bgiven\(")
@@ -40,7 +41,7 @@ def borrows(path: Path, names: Set[str]) -> bool:
 def _statements(path: Path, clue: re.Pattern[str]) -> list[ast.stmt]:
     try:
         text = read_source(path)
-        return parse(path, text).body if clue.search(text) else []
+        return parse(path, text).body if len(text) <= LARGEST_SOURCE and clue.search(text) else []
     except (OSError, SyntaxError):
         return []
 

@@ -59,15 +59,13 @@ def is_foreign(folder: Path) -> bool:
     )
 
 
-def holds_properties(path: Path) -> bool:
-    try:
-        text = read_source(path)
-        return bool(_CLUE.search(text) and find_properties(path, text))
-    except OSError:
-        return False
-    except SyntaxError:
-        # The project's interpreter may be newer than ours, so the runner has the last word.
-        return b"@given" in path.read_bytes()
+def may_hold_properties(text: str) -> bool:
+    """A cheap test that spares most files the parser."""
+    return bool(_CLUE.search(text))
+
+
+def looks_like_properties(text: str) -> bool:
+    return "@given" in text
 
 
 def parse(path: Path, text: str) -> ast.Module:
