@@ -8,8 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from edgewise.campaign.challenge_stocks import Stocks
 from edgewise.inference.ledger import MAX_SUBJECTS, Ledger, Site
-from edgewise.inference.messages import Finding, Survey, SurveyRequest, Watch, Watched
+from edgewise.inference.messages import (
+    Finding,
+    Outlined,
+    OutlineRequest,
+    Survey,
+    SurveyRequest,
+    Watch,
+    Watched,
+)
+from edgewise.inference.outlines import Outline
 from edgewise.inference.records import MIN_RANDOM_SUPPORT, Record, Stock
+from edgewise.inference.survey import Surveyor
 from edgewise.runtimes.protocol import Batch
 
 if TYPE_CHECKING:
@@ -30,6 +40,7 @@ class Observer:
         self._bench = bench
         self._ledger = ledger
         self._surveyed = 0
+        self._outlines: dict[int, Outline | None] = {}
         self._rounds = 0
         self._rounds_since_survey = 0
         self._stocks = Stocks(bench)
@@ -54,22 +65,26 @@ class Observer:
     def survey(self) -> str:
         bench, ledger = self._bench, self._ledger
         reached = list(bench.coverage.functions)
-        request = SurveyRequest(
-            property=bench.opened.location,
-            domain=bench.opened.domain,
-            reached=reached,
-            known=list(ledger.subjects),
-            room=MAX_SUBJECTS - len(ledger.subjects),
-            focused=bench.policy.focused,
-        )
+        request = SurveyRequest(property=bench.opened.location, reached=reached)
         with bench.phase("inference"):
             survey = bench.ask(request, Survey)
-            ledger.add_survey(survey, blind=not bench.policy.observed)
+            surveyor = Surveyor(survey, bench.coverage.functions, self._outline)
+            room = MAX_SUBJECTS - len(ledger.subjects)
+            subjects = surveyor.choose(ledger.subjects, room, bench.policy.focused)
+            ledger.add_survey(survey, subjects, surveyor.notes, blind=not bench.policy.observed)
         self._surveyed, self._rounds_since_survey = len(reached), 0
-        if survey.subjects:
+        if subjects:
             self._sampled_pioneers = 0
-        self._spend(survey.work)
-        return f"{len(survey.subjects)} more functions chosen"
+        self._spend(survey.work + surveyor.work)
+        return f"{len(subjects)} more functions chosen"
+
+    def _outline(self, function: int) -> Outline | None:
+        if function not in self._outlines:
+            request = OutlineRequest(function=function, domain=self._bench.opened.domain)
+            outlined = self._bench.ask(request, Outlined)
+            self._outlines[function] = outlined.outline()
+            self._spend(outlined.work)
+        return self._outlines[function]
 
     def round(self) -> str:
         """Watch fresh random inputs or, in turn, those that found something. Then infer."""

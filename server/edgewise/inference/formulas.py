@@ -1,6 +1,8 @@
 """Formulas as trees: an operator and its operands. A worker's dialect gives their spelling.
 
-The leaves are `("var", text)`, `("num", number)` and `("name", type name)`.
+The leaves are `("var", text)`, `("num", number)` and `("name", type name)`. `mod` has the
+sign of the divisor and `rem` that of the dividend. `alike` is equality of contents, for values
+that `eq` compares by identity.
 """
 
 from collections.abc import Iterator, Mapping
@@ -48,8 +50,17 @@ def renamed(tree: Tree, names: Mapping[str, str]) -> Tree:
     return (tree[0], *(renamed(operand, names) for operand in tree[1:]))
 
 
-def spell(tree: Tree, dialect: Mapping[str, str]) -> str:
-    """Templates and guards nest only in ways that need no parentheses."""
+def spell(tree: Tree, dialect: Mapping[str, str], types: Mapping[str, str]) -> str:
+    """`types` are those of the variables that hold numbers.
+
+    Templates and guards nest only in ways that need no parentheses.
+    """
+    numerals = (dialect.get(f"num:{types.get(text)}") for text in variables(tree))
+    return _spell(tree, {**dialect, "num": next(filter(None, numerals), "{0}")})
+
+
+def _spell(tree: Tree, dialect: Mapping[str, str]) -> str:
     if tree[0] in LEAVES:
-        return str(tree[1])
-    return dialect[tree[0]].format(*(spell(operand, dialect) for operand in tree[1:]))
+        return dialect.get(tree[0], "{0}").format(tree[1])
+    special = dialect.get(f"type:{tree[2][1]}") if tree[0] == "type" else None
+    return (special or dialect[tree[0]]).format(*(_spell(each, dialect) for each in tree[1:]))

@@ -49,6 +49,6 @@ def _is_simple(tree: Tree) -> bool:
 
 def _is_simple_term(tree: Tree) -> bool:
     match tree:
-        case ("var" | "num", _) | ("len", ("var", _)) | ("mod", ("var", _), ("num", _)):
+        case ("var" | "num", _) | ("len", ("var", _)) | ("mod" | "rem", ("var", _), ("num", _)):
             return True
     return False

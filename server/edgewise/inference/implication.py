@@ -18,6 +18,7 @@ _QUERY_WORK, _PREMISE_WORK = 1_000, 8
 _OPERATORS = {
     **{"add": "+", "sub": "-", "neg": "-", "and": "and", "or": "or", "not": "not"},
     **{"eq": "=", "ne": "distinct", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "between": "<="},
+    "alike": "=",
 }
 
 
@@ -118,7 +119,11 @@ class _Script:
                 return f"(* {self._write(first)} {self._write(second)})"
             case ("mod", value, ("num", modulus)) if modulus > 0 and self._sort == "Int":
                 return f"(mod {self._write(value)} {int(modulus)})"
-            case ("var" | "mul" | "mod", *_):
+            case ("rem", value, ("num", modulus)) if modulus > 0 and self._sort == "Int":
+                inner = self._write(value)
+                size = f"(mod (abs {inner}) {int(modulus)})"
+                return f"(ite (< {inner} 0) (- {size}) {size})"
+            case ("var" | "mul" | "mod" | "rem", *_):
                 return self._symbol(tree, "", self._sort)
             case _ if name in _OPERATORS:
                 return f"({_OPERATORS[name]} {' '.join(map(self._write, operands))})"

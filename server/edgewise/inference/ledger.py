@@ -28,6 +28,8 @@ class Site:
     subject: Subject
     point: Point
     rows: dict[tuple[object, ...], Cells] = field(default_factory=dict)
+    types: dict[str, str] = field(default_factory=dict)
+    """The type of the first number seen in each variable."""
     offered: int = 0
     """Rows received, with repeats."""
     fitted: int = 0
@@ -72,10 +74,12 @@ class Ledger:
         rows = sum(site.fitted for site in self.sites.values())
         return len(self.subjects) + rows + sum(r.random_support for r in self.records.values())
 
-    def add_survey(self, survey: Survey, blind: bool) -> None:
+    def add_survey(
+        self, survey: Survey, subjects: list[Subject], notes: list[str], blind: bool
+    ) -> None:
         self._dialect, self._traits = survey.dialect, survey.traits
-        self._notes.update(dict.fromkeys(survey.notes))
-        for subject in survey.subjects:
+        self._notes.update(dict.fromkeys(notes))
+        for subject in subjects:
             self.subjects[subject.id] = subject
             for point in subject.points:
                 site = self.sites[point.key] = Site(subject, point)
@@ -147,6 +151,7 @@ class Ledger:
                 name=site.subject.name,
                 kind=site.point.kind,
                 lines=site.point.lines,
+                column=site.point.span.column,
                 checks=checks.get(key, []),
                 variables=[each.text for each in site.point.variables] if site in sampled else [],
                 rows=site.rows_wanted if site in sampled else 0,
@@ -210,7 +215,9 @@ class Ledger:
             site.offered += 1
             site.rows.setdefault(key, row.cells)
             for text, cell in row.cells.items():
-                if cell.kind == "opaque" and cell.type not in self._unmodelled:
+                if cell.number:
+                    site.types.setdefault(text, cell.type)
+                elif cell.kind == "opaque" and cell.type not in self._unmodelled:
                     self._unmodelled[cell.type] = f"`{text}` in `{site.subject.name}` ({cell.type})"
 
     def _fit(self, site: Site) -> None:
@@ -244,6 +251,6 @@ class Ledger:
             record.selected = record.id in chosen
 
     def _check(self, site: Site, candidate: Candidate) -> Check:
-        formula = spell(candidate.formula, self._dialect)
-        guard = spell(candidate.guard, self._dialect) if candidate.guard else None
+        formula = spell(candidate.formula, self._dialect, site.types)
+        guard = spell(candidate.guard, self._dialect, site.types) if candidate.guard else None
         return Check(id=digest(site.point.key, formula, guard or ""), formula=formula, guard=guard)

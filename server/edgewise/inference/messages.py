@@ -1,10 +1,12 @@
 """What the core and a worker say to each other about points, values and formulas."""
 
+import functools
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel, BeforeValidator, TypeAdapter, ValidationError
 
 from edgewise.inference.formulas import Tree
+from edgewise.inference.outlines import Outline
 from edgewise.runtimes.protocol import Input, Origin, Span
 
 
@@ -66,25 +68,52 @@ class Subject(BaseModel):
 
 
 class SurveyRequest(BaseModel):
-    """Choose functions to observe among those reached. Answered by a Survey."""
+    """Name the functions that were reached. Answered by a Survey."""
 
     op: Literal["survey"] = "survey"
     property: Span | None
-    domain: dict[str, str]
     reached: list[int]
-    known: list[int]
-    room: int
-    focused: bool
 
 
 class Survey(BaseModel):
-    subjects: list[Subject]
+    names: dict[int, str]
+    """For each of them that can be observed, the name by which it is called."""
+    constructors: set[int]
+    roots: list[int]
+    """The property's check; or, where that is not one function, those that stand for it."""
     dialect: dict[str, str]
-    """For each operator, a format string over its operands."""
+    """For each operator, a format string over its operands. `type:T` is for the type `T` alone,
+    and `num:T` writes a number that meets values of that type."""
     traits: list[str]
     """The operators of the dialect that state a fact about one value, most telling first."""
-    notes: list[str]
     work: int
+
+
+class OutlineRequest(BaseModel):
+    """Outline one function. Answered by Outlined."""
+
+    op: Literal["outline"] = "outline"
+    function: int
+    domain: dict[str, str]
+
+
+class Outlined(BaseModel):
+    text: str | None
+    """An `Outline` as JSON, if the function can be read."""
+    work: int
+
+    def outline(self) -> Outline | None:
+        try:
+            return _outlines().validate_json(self.text) if self.text else None
+        except ValidationError as error:
+            if error.errors()[0]["type"] in ("json_invalid", "recursion_loop"):
+                return None  # It is nested more deeply than the parser allows.
+            raise
+
+
+@functools.cache
+def _outlines() -> TypeAdapter[Outline]:
+    return TypeAdapter(Outline)
 
 
 class Check(BaseModel):
@@ -99,6 +128,8 @@ class WatchedPoint(BaseModel):
     name: str
     kind: PointKind
     lines: tuple[int, int] | None
+    column: int = 0
+    """Where the statement starts on its first line."""
     checks: list[Check]
     variables: list[str] = []
     rows: int = 0
@@ -119,7 +150,7 @@ class Watch(BaseModel):
 class Cell(NamedTuple):
     """One observed value."""
 
-    kind: Literal["null", "boolean", "integer", "float", "sized", "opaque"]
+    kind: Literal["null", "boolean", "integer", "float", "sized", "record", "opaque"]
     type: str
     number: str | None
     """An encoded choice."""
@@ -130,6 +161,12 @@ class Cell(NamedTuple):
     traits: dict[str, bool]
     drawn: bool
     """It is one of the property's arguments, or a part of one."""
+    truthy: bool | None = None
+    """Where the language does not go by whether it is zero or empty."""
+    by_identity: bool = False
+    """The language's own equality asks whether it is the same object, not what it holds."""
+    has_fixed_length: bool = False
+    """Values of its type are used as records, so their length is no news."""
 
 
 class Row(BaseModel):

@@ -29,6 +29,10 @@ class Column:
         return {cell.kind for cell in self.cells}
 
     @cached_property
+    def types(self) -> set[str]:
+        return {cell.type for cell in self.cells}
+
+    @cached_property
     def contents(self) -> list[str | None]:
         return [cell.content for cell in self.cells]
 

@@ -186,7 +186,7 @@ def _misfit(fit: Fit, guard: Tree | None, evidence: Evidence, scene: Scene) -> s
         nullable = any(
             row[variable.text].kind == "null" for row in table.rows if variable.text in row
         )
-        mixed = any(len({cell.type for cell in column.cells}) > 1 for column in scene.inputs)
+        mixed = any(len(column.types) > 1 for column in scene.inputs)
         if formula[0] == "not-null":
             in_doubt = variable.nullable or (guard and nullable)
         elif formula[0] == "type":

@@ -18,6 +18,8 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     for name in ("add", "sub", "mul", "mod", "neg", "eq", "ne", "lt", "le", "gt", "ge")
 }
 _ARITHMETIC["between"] = lambda low, value, high: low <= value <= high
+_ARITHMETIC["rem"] = lambda value, divisor: abs(value) % abs(divisor) * (-1 if value < 0 else 1)
+_ARITHMETIC["alike"] = operator.eq
 
 
 class Table:
@@ -56,7 +58,7 @@ class Table:
             return [operands[0]] * len(self)
         if name == "var":
             return [_number(row.get(operands[0])) for row in self.rows]
-        if name in ("eq", "ne") and all(operand[0] == "var" for operand in operands):
+        if name in ("eq", "ne", "alike") and all(operand[0] == "var" for operand in operands):
             pairs = ((row.get(operands[0][1]), row.get(operands[1][1])) for row in self.rows)
             return [a and b and _compare(name, a, b) for a, b in pairs]
         if name in _ARITHMETIC:
@@ -98,6 +100,8 @@ def _about(tree: Tree, cell: Cell) -> Any:
         case "type":
             return cell.type == tree[2][1]
         case "truthy" | "falsy":
-            truth = bool(cell.length or _number(cell))
-            return None if cell.kind == "opaque" else truth == (tree[0] == "truthy")
+            truth = cell.truthy
+            if truth is None and cell.kind != "opaque":
+                truth = bool(cell.length or _number(cell))
+            return None if truth is None else truth == (tree[0] == "truthy")
     return cell.traits.get(tree[0], True)

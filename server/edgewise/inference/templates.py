@@ -63,13 +63,12 @@ def _kinds(column: Column, scene: Scene) -> Iterator[Fit]:
         yield Fit(("null", column.tree), "null", 5.5)
     elif "null" not in column.kinds:
         yield Fit(("not-null", column.tree), "null", 5.5)
-        types = {cell.type for cell in column.cells}
-        if len(types) == 1 and None not in column.contents and column.variety >= MIN_VARIETY:
-            yield Fit(("type", column.tree, ("name", types.pop())), "type", 5.2)
+        if len(column.types) == 1 and None not in column.contents and column.variety >= MIN_VARIETY:
+            yield Fit(("type", column.tree, ("name", column.cells[0].type)), "type", 5.2)
 
 
 def _traits(column: Column, scene: Scene, traits: Sequence[str]) -> Iterator[Fit]:
-    if None in column.contents or len({cell.type for cell in column.cells}) > 1:
+    if None in column.contents or len(column.types) > 1:
         return
     for trait in traits:
         outcomes = [cell.traits.get(trait) for cell in column.cells]
@@ -87,10 +86,12 @@ def _traits(column: Column, scene: Scene, traits: Sequence[str]) -> Iterator[Fit
 
 
 def _copies(column: Column, scene: Scene) -> Iterator[Fit]:
-    if column.kinds == {"sized"} and None not in column.contents and column.variety >= MIN_VARIETY:
+    is_whole = column.kinds in ({"sized"}, {"record"}) and None not in column.contents
+    if is_whole and column.variety >= MIN_VARIETY:
+        same = "alike" if any(cell.by_identity for cell in column.cells) else "eq"
         for source in scene.inputs:
             if source is not column and source.contents == column.contents:
-                yield Fit(("eq", column.tree, source.tree), "equality", 8.5)
+                yield Fit((same, column.tree, source.tree), "equality", 8.5)
 
 
 def _lengths(term: Term) -> Iterator[Fit]:
@@ -98,7 +99,7 @@ def _lengths(term: Term) -> Iterator[Fit]:
         return
     if term.variety == 1:
         # Elsewhere a fixed length mostly shows how small the inputs were.
-        if term.column.role == "result" and term.column.cells[0].type != "tuple":
+        if term.column.role == "result" and not term.column.cells[0].has_fixed_length:
             yield Fit(("eq", term.tree, num(term.values[0])), "length", 6.5)
     elif term.variety > MIN_VARIETY:
         for modulus in _MODULI:
@@ -180,9 +181,7 @@ def _sums(subject: Term, others: list[Term]) -> Iterator[Fit]:
         if first.column.role == "result" or second.column.role == "result":
             continue  # Said the other way round, with the result on the left.
         whole = subject.is_whole and first.is_whole and second.is_whole
-        if not whole and any(
-            "integer" in t.column.kinds or t.is_length for t in (subject, first, second)
-        ):
+        if not whole and not _are_of_one_type(subject, first, second):
             continue
         for name, combine in (("add", operator.add), ("sub", operator.sub)):
             if name == "add" and others.index(first) > others.index(second):
@@ -194,6 +193,12 @@ def _sums(subject: Term, others: list[Term]) -> Iterator[Fit]:
             ):
                 formula = ("eq", subject.tree, plus((name, first.tree, second.tree), offset))
                 yield _relation(formula, "affine", 7.5, subject, first, second)
+
+
+def _are_of_one_type(*terms: Term) -> bool:
+    """Sums across types round in ways that the table does not know."""
+    types = set[str]().union(*(term.column.types for term in terms))
+    return len(types) == 1 and not any(term.is_length for term in terms)
 
 
 def _relation(formula: Tree, family: str, interest: float, subject: Term, *others: Term) -> Fit:

@@ -1,10 +1,10 @@
-"""Chooses where to look at values, reads them, and checks formulas on them."""
+"""Outlines functions for the core, reads their values, and checks formulas on them."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from edgewise.workers.python.observation.survey import survey
+from edgewise.workers.python.observation.survey import outline, survey
 from edgewise.workers.python.observation.watcher import FormulaWatcher
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ def make_watcher(watch: dict[str, Any], runner: Runner, loader: Loader) -> Formu
 
 
 def serve(request: dict[str, Any], runner: Runner, loader: Loader) -> dict[str, Any]:
+    if request["op"] == "outline":
+        return outline(request, loader)
     if request["op"] != "survey":
         raise ValueError(f"unknown request: {request['op']}")
     return survey(request, loader)

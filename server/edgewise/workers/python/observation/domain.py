@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from edgewise.workers.python.observation.premises import Reading, State, Tree
+from edgewise.workers.python.observation.expressions import Outlined, outline
 from edgewise.workers.python.observation.syntax import callee_name
 
 _BOUNDS = {
@@ -15,20 +15,21 @@ _BOUNDS = {
 }
 
 
-def domain_facts(name: str, strategy: str, reading: Reading) -> list[Tree]:
+def domain_facts(name: str, strategy: str) -> list[Outlined]:
     """`strategy` is text such as `integers(min_value=0).filter(lambda n: n != 3)`."""
     try:
         node = ast.parse(strategy, mode="eval").body
     except (SyntaxError, ValueError):
         return []
-    argument = reading.value(name, State())
     facts = []
     while True:
         match node:
             case ast.Call(ast.Attribute(inner, "filter"), [predicate]):
                 if isinstance(predicate, ast.Lambda) and predicate.args.args:
-                    state = State(values={predicate.args.args[0].arg: argument})
-                    facts.append(reading.truth(predicate.body, state))
+                    for each in ast.walk(predicate.body):
+                        if isinstance(each, ast.Name) and each.id == predicate.args.args[0].arg:
+                            each.id = name
+                    facts.append(outline(predicate.body))
                 node = inner
             case ast.Call(ast.Name(), positional, keywords):
                 bounds = {keyword.arg or "": keyword.value for keyword in keywords}
@@ -39,7 +40,6 @@ def domain_facts(name: str, strategy: str, reading: Reading) -> list[Tree]:
                     for key, bound in bounds.items()
                     if key in _BOUNDS
                 ]
-                tests = (ast.parse(text, mode="eval").body for text in texts)
-                return facts + [reading.truth(test, State()) for test in tests]
+                return facts + [outline(ast.parse(text, mode="eval").body) for text in texts]
             case _:
                 return facts

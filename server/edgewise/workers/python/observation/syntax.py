@@ -17,7 +17,6 @@ class Function:
     def __init__(self, site: FunctionSite, lines: list[str], namespace: dict[str, object]) -> None:
         """Parses only the function's own lines. Raises SyntaxError if they do not stand alone."""
         self.site = site
-        self.name = site["name"].rpartition(".")[2]
         self.namespace = namespace
         self._lines = lines
         own = lines[site["line"] - 1 : site["last_line"]]
@@ -37,36 +36,12 @@ class Function:
     def nodes(self) -> list[ast.AST]:
         return [node for statement in self.node.body for node in walk(statement)]
 
-    @cached_property
-    def bound(self) -> list[str]:
-        """The names that the body assigns, in source order."""
-        return stored_names(self.nodes)
-
-    @cached_property
-    def is_generator(self) -> bool:
-        return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in self.nodes)
-
-    @cached_property
-    def is_trivial(self) -> bool:
-        """It only moves values about, as accessors, exceptions and many constructors do."""
-        if self.site["name"].endswith(("Error.__init__", "Exception.__init__")):
-            return True
-        statements = (ast.Return, ast.Assign, ast.AnnAssign, ast.Expr, ast.Pass)
-        values = (ast.Name, ast.Attribute, ast.Constant, ast.Tuple, ast.List, ast.Dict)
-        return all(
-            isinstance(node, (*statements, *values, ast.expr_context)) for node in self.nodes
-        )
-
-    def span(self, statement: ast.stmt | None = None) -> Span:
-        """The first line of a statement, or else the function's name."""
-        if statement is None:
-            site = self.site
-            line, column, end = site["line"], site["column"], site["end_column"]
-        else:
-            line = statement.lineno
-            text = self._lines[line - 1].rstrip().encode()
-            stop = statement.end_col_offset if statement.end_lineno == line else None
-            column, end = (len(text[:at].decode()) + 1 for at in (statement.col_offset, stop))
+    def span(self, statement: ast.stmt) -> Span:
+        """A statement's first line."""
+        line = statement.lineno
+        text = self._lines[line - 1].rstrip().encode()
+        stop = statement.end_col_offset if statement.end_lineno == line else None
+        column, end = (len(text[:at].decode()) + 1 for at in (statement.col_offset, stop))
         return Span(path=self.site["path"], line=line, column=column, end_line=line, end_column=end)
 
 
@@ -80,11 +55,6 @@ def walk(root: ast.AST) -> Iterator[ast.AST]:
             pending.extend(reversed(list(ast.iter_child_nodes(node))))
 
 
-def stored_names(nodes: list[ast.AST]) -> list[str]:
-    names = (n.id for n in nodes if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load))
-    return list(dict.fromkeys(names))
-
-
 def path_of(node: ast.AST) -> Path | None:
     match node:
         case ast.Name(name):
@@ -93,11 +63,6 @@ def path_of(node: ast.AST) -> Path | None:
             start = path_of(owner)
             return start and (*start, step)
     return None
-
-
-def path_text(path: Path) -> str:
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path[1:])
-    return str(path[0]) + "".join(steps)
 
 
 def base_name(node: ast.AST) -> str | None:

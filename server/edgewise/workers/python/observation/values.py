@@ -85,7 +85,7 @@ def as_data(value: Any) -> Any:
 
 
 def describe(value: Any, drawn: set[object]) -> list[Any]:
-    """The cell that the core infers from: kind, type, number, length, content, traits, drawn."""
+    """The `Cell` that the core infers from."""
     kind = type(value)
     is_drawn = _identity(value) in drawn
     if value is None:
@@ -97,9 +97,8 @@ def describe(value: Any, drawn: set[object]) -> list[Any]:
     if length is MISSING:
         return ["opaque", name, None, None, None, {}, is_drawn]
     data = as_data(value)
-    if data is MISSING:
-        return ["sized", name, None, length, None, {}, is_drawn]
-    return ["sized", name, None, length, _content(data), _traits(data), is_drawn]
+    content, traits = (None, {}) if data is MISSING else (_content(data), _traits(data))
+    return ["sized", name, None, length, content, traits, is_drawn, None, False, kind is tuple]
 
 
 def drawn_values(arguments: Iterable[Any]) -> set[object]:
