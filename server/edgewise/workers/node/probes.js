@@ -21,9 +21,10 @@ const { TEST, NULLISH, DEFAULTED, BOUND, PRECONDITION } = operations;
  * @property {string} [unsupported] Why it has no probes.
  */
 
-/** @typedef {(() => unknown)[]} Readers */
+/** @typedef {(() => unknown[])[]} Readers */
 /** @typedef {(value: any, index: number, operation?: number, readers?: Readers) => unknown} Probe */
 /** @typedef {(slot: number, value: unknown, readers?: Readers) => void} Listener */
+/** @typedef {(parameters: Record<string, unknown>) => unknown} EntryHook */
 /** @typedef {import("./edges/tables.js").Tables} Tables */
 /** @typedef {Header & {firstSlot: number, probe: Probe, unpacked?: Tables}} LoadedFile */
 
@@ -186,6 +187,10 @@ function floor(items, key, wanted) {
 /** @param {number} slot */
 const fileOf = (slot) => floor(files, (file) => file.firstSlot, slot);
 
+/** @param {number} id */
+const fileWith = (id) =>
+  files.find(({ firstId, probes }) => firstId <= id && id < firstId + probes);
+
 /** @param {LoadedFile} file */
 const tablesOf = (file) => (file.unpacked ??= unpack(file.tables));
 
@@ -200,7 +205,7 @@ function idOf(slot) {
  * @returns {number} -1 if its file is not loaded.
  */
 function slotOf(id) {
-  const file = files.find(({ firstId, probes }) => firstId <= id && id < firstId + probes);
+  const file = fileWith(id);
   return file ? file.firstSlot + (id - file.firstId) : -1;
 }
 
@@ -213,6 +218,29 @@ function ownerOf(slot) {
   return { function: floor(file.functions, (each) => each.site.id, idOf(slot)), file };
 }
 
+/**
+ * Hooks that functions call, while they are attached, with their parameters as they are entered.
+ * @param {[number, EntryHook][]} byEntry
+ */
+function entryHooks(byEntry) {
+  /** @type {Map<any, Record<number, EntryHook>>} */
+  const byProbe = new Map();
+  for (const [id, hook] of byEntry) {
+    const file = fileWith(id);
+    if (file) byProbe.set(file.probe, { ...byProbe.get(file.probe), [id - file.firstId]: hook });
+  }
+  return {
+    attach: () => byProbe.forEach((own, probe) => (probe.on = own)),
+    detach: () => byProbe.forEach((_, probe) => (probe.on = undefined)),
+  };
+}
+
+/** @param {string} path */
+function functionsIn(path) {
+  const file = files.find((each) => each.path === path && each.probes > 0);
+  return file ? tablesOf(file).functions : [];
+}
+
 /** The ids of the running execution's probes. */
 const passed = () => hits.list().map(idOf);
 
@@ -223,6 +251,8 @@ module.exports = {
   MOST_SLOTS,
   apart,
   clear,
+  entryHooks,
+  functionsIn,
   hits,
   idOf,
   isInPrecondition,

@@ -2,7 +2,10 @@
 // Putting a rewritten file together: its probes, what its build adds, and how it finds the worker.
 
 const { sourceDigest } = require("../digests.js");
+const { addReaders } = require("../narration/rewriting.js");
+const { makeObservable } = require("../observation/rewriting.js");
 const { parse } = require("../syntax/parse.js");
+const { constantsIn } = require("./constants.js");
 const { addProbes } = require("./index.js");
 const { Module } = require("./module.js");
 const { markPreconditions } = require("./preconditions.js");
@@ -11,6 +14,7 @@ const { pack } = require("./tables.js");
 /** @typedef {import("../types.d.ts").Build} Build */
 
 const LONGEST_FILE = 1_000_000;
+const MOST_CONSTANTS = 1000;
 
 /**
  * A file that cannot be rewritten keeps its text, and only says why when it is loaded.
@@ -49,13 +53,19 @@ function instrument(build, module) {
   const { file, edgesOf, roles } = module;
   markPreconditions(module);
   if (build === "plain") return { functions: [], constants: [] };
-  const tables = addProbes(module);
+  const narrated = build === "narrated" ? addReaders(module) : undefined;
+  const functions = addProbes(module);
+  if (!narrated) makeObservable(module, functions);
   if (build === "trace") {
     const { untouched, preconditions } = roles;
     require("../tracing/rewriting.js").rewrite({ ...file, edgesOf, untouched, preconditions });
   }
   file.edits.terminateStatements(file.tree);
-  return tables;
+  return {
+    functions: [...functions.keys()],
+    constants: constantsIn(file.tree, MOST_CONSTANTS),
+    narrated,
+  };
 }
 
 /**

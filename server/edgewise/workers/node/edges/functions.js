@@ -34,7 +34,9 @@ function findFunctions(file, roles) {
     const at = nameOf(named, node);
     const body = holders.get(named);
     const owner = body?.type === "ClassBody" ? holders.get(body)?.id?.name : undefined;
-    const own = at ? (keyName(named) ?? file.text.slice(at.start, at.end)) : "<anonymous>";
+    const own = at
+      ? (keyName(named) ?? file.text.slice(at.start, at.end))
+      : unnamed(node, holder, roles);
     const isCallback = isCall(holder) && isMember(holder.callee) && !roles.checks.has(node);
     const word = /^\w*/.exec(file.text.slice(node.start, node.start + 40))?.[0] ?? "";
     found.push({
@@ -46,6 +48,16 @@ function findFunctions(file, roles) {
     return true;
   });
   return found;
+}
+
+/**
+ * @param {Node} fn
+ * @param {Node} holder
+ * @param {import("./roles.js").Roles} roles
+ */
+function unnamed(fn, holder, roles) {
+  if (roles.checks.has(fn)) return "<property>";
+  return holder.type === "ExportDefaultDeclaration" ? "default" : "<anonymous>";
 }
 
 /**

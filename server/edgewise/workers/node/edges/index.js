@@ -11,17 +11,16 @@ const { Statements } = require("./statements.js");
 
 /** @typedef {import("../syntax/walk.js").Node} Node */
 
-const MOST_CONSTANTS_IN_FUNCTION = 200;
-const MOST_CONSTANTS_IN_FILE = 1000;
+const MOST_CONSTANTS = 200;
 
 /**
  * Add the probes to the file's edits.
  * @param {import("./module.js").Module} module
- * @returns {import("./tables.js").Tables}
+ * @returns {Map<import("./tables.js").FunctionTable, Node>} In the order of their probes.
  */
 function addProbes(module) {
   const { file } = module;
-  const functions = [];
+  const functions = new Map();
   for (const { node, name, at, isSlight } of findFunctions(file, module.roles)) {
     if (isSlight && !mayDecide(module, node)) continue;
     const probes = new FunctionProbes(module);
@@ -35,9 +34,9 @@ function addProbes(module) {
       edges: [...probes.edges.values()].sort((a, b) => a.id - b.id),
       markers: probes.markers,
     };
-    functions.push({ site, constants: constantsIn(node, MOST_CONSTANTS_IN_FUNCTION) });
+    functions.set({ site, constants: constantsIn(node, MOST_CONSTANTS) }, node);
   }
-  return { functions, constants: constantsIn(file.tree, MOST_CONSTANTS_IN_FILE) };
+  return functions;
 }
 
 /**

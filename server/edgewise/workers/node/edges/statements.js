@@ -166,7 +166,7 @@ class Statements {
       at: bare(node.right),
       key: node,
     }));
-    const [entered, left] = probes.decision("loop", sites, flow);
+    const [entered, left] = probes.decision("loop", sites, flow, node);
     expressions.value(node.right, flow);
     const bound = probeDefaults(expressions, node.left.declarations?.[0].id ?? node.left, [
       entered,
@@ -227,7 +227,12 @@ class Statements {
       const start = probes.marker(flow);
       edits.insert(block.start + 1, `${probes.hit(start)};`);
       const at = handler.param ? withoutType(handler.param) : keyword(handler, "catch");
-      const caught = probes.decision("handler", [{ outcome: "caught", at, key: handler }], [start]);
+      const caught = probes.decision(
+        "handler",
+        [{ outcome: "caught", at, key: handler }],
+        [start],
+        handler,
+      );
       const bound = probeDefaults(this.expressions, handler.param, caught);
       edits.insert(handler.body.start + 1, `${probes.hit(caught[0])};${bound};`);
       exits.push(this.statement(handler.body, probes.enter(handler.body, caught, flow)));

@@ -11,13 +11,15 @@ const { parse, stringify } = JSON;
  * @typedef {object} FunctionTable
  * @property {Message} site The protocol's FunctionSite. Its probes are numbered on from its `id`.
  * @property {Constant[]} constants
+ * @property {string} [outline] The core's Outline as JSON, if it can be observed.
+ * @property {Record<string, string>} [domain] For a property's check: each argument's generator.
  */
 
 /**
  * @typedef {object} Tables
  * @property {FunctionTable[]} functions In the order of their probes.
  * @property {Constant[]} constants Of the whole file.
- * @property {Record<number, string[]>} [narrated] By probe: the values that it reads.
+ * @property {Record<number, string[]>} [narrated] By edge: the text of what each reader reads.
  */
 
 /**
