@@ -59,6 +59,7 @@ class Ledger {
   #novelDiscards = new Novelty();
   #novelApart = new Novelty();
   #passed = 0;
+  #oversized = 0;
   /** @type {Record<string, number>} Without `passed`. */
   #statuses = {};
   /** @type {Message[]} */
@@ -91,10 +92,10 @@ class Ledger {
   /**
    * Counts the execution that has just ended.
    * @param {Draws} draws
-   * @param {Execution} execution
+   * @param {import("./types").Status} status
    * @returns {readonly number[]} The slots at which it did something new.
    */
-  count(draws, { status }) {
+  count(draws, status) {
     if (status === "passed") this.#passed++;
     else this.#statuses[status] = (this.#statuses[status] ?? 0) + 1;
     const newApart = apart.length > 0 ? this.#takeApart() : NONE;
@@ -102,6 +103,7 @@ class Ledger {
       this.#admitted++;
       return this.#frontier.advance(hits, sizeOf(draws.values));
     }
+    if (status === "discarded" && draws.oversized) this.#oversized++;
     if (status !== "discarded" || draws.overrun) return NONE;
     // Getting further into a precondition is progress, although it is no edge.
     const newHits = this.#novelDiscards.newProbes(hits);
@@ -158,11 +160,12 @@ class Ledger {
     });
     const sources = probes.sources();
     for (const path in sources) this.#sources.add(path);
-    const statuses = this.#statuses;
+    const [statuses, oversized] = [this.#statuses, this.#oversized];
     if (this.#passed > 0) statuses.passed = this.#passed;
-    [this.#statuses, this.#passed, this.urgent] = [{}, 0, false];
+    [this.#statuses, this.#passed, this.#oversized, this.urgent] = [{}, 0, 0, false];
     return {
       statuses,
+      oversized,
       runs: this.#runs.splice(0),
       counts,
       discarded: this.#discarded.take().map(probes.idOf),

@@ -14,7 +14,6 @@ const { hits } = require("./probes.js");
 
 /** @typedef {import("./types").Message} Message */
 /** @typedef {import("./types").Watcher} Watcher */
-/** @typedef {import("./types").Execution} Execution */
 /** @template Result @typedef {import("./types").Steps<Result>} Steps */
 
 /** The first inputs are small, because the first to reach an edge becomes its seed. */
@@ -22,12 +21,28 @@ const SMALL_RUNS = 24;
 const RANDOM_SHARE = 0.45;
 /** After this many, the usual time of an execution is taken to be known. */
 const TIMED_RUNS = 10;
+const BURST_SECONDS = 0.002;
+/** Once this many have fitted into a burst, the clock is read only that often. */
+const QUICK_RUNS = 8;
 /** @type {unknown[]} */
 const NO_PREFIX = [];
 
 class Search {
   #executions = 0;
   #work = 0;
+  // The present request.
+  /** @type {import("./generation/corpus.js").Seed[]} */
+  #focus = [];
+  #randomShare = 1;
+  #admissionsLeft = 0;
+  #mostWork = 0;
+  #burstLength = 0;
+  #burstEnd = 0;
+  // The present execution.
+  #draws = new Draws(NO_PREFIX);
+  #origin = "random";
+  /** @type {readonly number[] | null} Where it did something new, once it has been counted. */
+  #rare = null;
 
   /** @param {import("./execution.js").Runner} runner */
   constructor(runner) {
@@ -41,37 +56,63 @@ class Search {
 
   /** @type {(request: Message, watcher: Watcher | null) => Steps<Message>} */
   *search(request, watcher) {
-    const { runner, generator, ledger, mutator } = this;
-    const { dictionary } = generator;
-    const { corpus } = ledger;
+    const { runner, ledger } = this;
+    const { dictionary } = this.generator;
     dictionary.add(dictionary.compared, request.tokens.map(decodeChoice));
-    const focus = /** @type {import("./types").Input[]} */ (request.seeds).flatMap(
+    this.#focus = /** @type {import("./types").Input[]} */ (request.seeds).flatMap(
       ({ choices }) => ledger.seeds.get(choices.join()) ?? [],
     );
-    const randomShare = request.mode === "random" ? 1 : RANDOM_SHARE;
+    this.#randomShare = request.mode === "random" ? 1 : RANDOM_SHARE;
+    this.#admissionsLeft = request.executions;
+    this.#mostWork = request.work;
     const end = monotonic() + request.seconds;
 
-    for (let left = request.executions; left > 0 && this.#work < request.work && !ledger.urgent;) {
-      generator.restyle(this.#executions < SMALL_RUNS);
-      let seed = focus.length > 0 ? generator.pick(focus) : null;
-      if (corpus.seeds.length > 0 && generator.random() >= randomShare) seed ??= corpus.pick();
-      const origin = seed === null ? "random" : "mutation";
-      const draws = new Draws(seed === null ? NO_PREFIX : mutator.mutate(seed), generator);
-      const watching = watcher?.wants(origin) ? watcher : null;
+    for (let now = monotonic(); this.#mayGoOn();) {
+      const draws = this.#propose();
+      const watching = watcher?.wants(this.#origin) ? watcher : null;
+      const again = watcher === null && this.#executions >= TIMED_RUNS ? this.#again : null;
+      [this.#burstLength, this.#burstEnd] = [0, now + BURST_SECONDS];
+      const execution = yield* runner.run(draws, watching, null, again);
 
-      const execution = yield* runner.run(draws, watching);
-      const { status } = execution;
+      const [{ status }, origin] = [execution, this.#origin];
       const flagged = watching !== null && watching.conclude(status, draws, origin);
-      const rare = this.#count(draws, execution);
+      const rare = this.#rare ?? this.#count(this.#draws, status);
       if (rare !== NONE || flagged || (status !== "passed" && status !== "discarded")) {
         const occasion = { origin, example: null, report: false, keep: flagged, flagged };
-        yield* ledger.record(draws, execution, rare, occasion);
+        yield* ledger.record(this.#draws, execution, rare, occasion);
       }
-      if (status === "passed" || status === "failed") left--;
-      if (this.#executions === TIMED_RUNS || monotonic() > end) break;
-      if (watching !== null && this.#work + watching.work >= request.work) break;
+      this.#mostWork = request.work - (watcher?.work ?? 0);
+      if (this.#executions === TIMED_RUNS || (now = monotonic()) > end) break;
     }
     return this.#finish(watcher);
+  }
+
+  /**
+   * Most executions pass and show nothing new. They follow each other within one step, because
+   * going back to the driver would cost more than a simple check does.
+   * @returns {Draws | null} The next input, unless the one that has just passed ends the burst.
+   */
+  #again = () => {
+    this.#rare = this.#count(this.#draws, "passed");
+    if (this.#rare !== NONE || !this.#mayGoOn()) return null;
+    const looks = ++this.#burstLength < QUICK_RUNS || this.#burstLength % QUICK_RUNS === 0;
+    return looks && monotonic() > this.#burstEnd ? null : this.#propose();
+  };
+
+  #mayGoOn() {
+    return this.#admissionsLeft > 0 && this.#work < this.#mostWork && !this.ledger.urgent;
+  }
+
+  #propose() {
+    const { generator } = this;
+    const { corpus } = this.ledger;
+    generator.restyle(this.#executions < SMALL_RUNS);
+    let seed = this.#focus.length > 0 ? generator.pick(this.#focus) : null;
+    if (corpus.seeds.length > 0 && generator.random() >= this.#randomShare) seed ??= corpus.pick();
+    this.#origin = seed === null ? "random" : "mutation";
+    this.#rare = null;
+    this.#draws = new Draws(seed === null ? NO_PREFIX : this.mutator.mutate(seed), generator);
+    return this.#draws;
   }
 
   /** @type {(request: Message, watcher: Watcher | null) => Steps<Message>} */
@@ -83,17 +124,18 @@ class Search {
       const execution = yield* this.runner.run(draws, watching, example);
       const flagged = watching !== null && watching.conclude(execution.status, draws, origin);
       const occasion = { origin, example, report: true, keep: keep || flagged, flagged };
-      yield* this.ledger.record(draws, execution, this.#count(draws, execution), occasion);
+      yield* this.ledger.record(draws, execution, this.#count(draws, execution.status), occasion);
       if (monotonic() > end) break;
     }
     return this.#finish(watcher);
   }
 
-  /** @type {(draws: Draws, execution: Execution) => readonly number[]} */
-  #count(draws, execution) {
+  /** @type {(draws: Draws, status: import("./types").Status) => readonly number[]} */
+  #count(draws, status) {
     this.#executions++;
-    this.#work += overheadOf(this.runner, execution.status) + workOf(draws, hits);
-    return this.ledger.count(draws, execution);
+    if (status === "passed" || status === "failed") this.#admissionsLeft--;
+    this.#work += overheadOf(this.runner, status) + workOf(draws, hits);
+    return this.ledger.count(draws, status);
   }
 
   /** @param {Watcher | null} watcher Made for this request. */

@@ -16,6 +16,8 @@ const { restoreConstants } = require("./snapshots.js");
 
 const MOST_DRAWS = 500_000;
 const DEEPEST = 600;
+/** @type {number[]} */
+const NO_SHRINKS = [];
 const OVERRUN = new Error("The input grew too large, or a filter rejected too much.");
 
 /** Fills the gaps in a replay, as a function of their place alone. */
@@ -28,9 +30,9 @@ class Draws {
   limits = [];
   /** @type {any[]} In threes: a label, and the start and end of the choices made under it. */
   spans = [];
-  /** @type {number[]} For each choice, the one that its cursor had drawn before. */
-  parents = [];
   overrun = false;
+  /** The overrun came from its size, and not from a filter. */
+  oversized = false;
   /** @type {unknown} What a generator threw, even one that the check called. */
   thrown = OVERRUN;
   /** Every draw, kept or not. */
@@ -45,6 +47,8 @@ class Draws {
   offering = false;
   /** Whether it holds `fc.commands`, whose shrinker needs to have seen the check run. */
   hasCommands = false;
+  /** @type {number[] | null} For each choice, its cursor's one before; null while they form a line. */
+  #parents = null;
   #read = 0;
   #depth = 0;
 
@@ -54,7 +58,7 @@ class Draws {
    * @param {Generator | null} generator Without one, replacements repeat exactly.
    * @param {number[]} shrinks Which of the shrinker's offers to take at each step.
    */
-  constructor(prefix, generator = null, shrinks = []) {
+  constructor(prefix, generator = null, shrinks = NO_SHRINKS) {
     this.prefix = prefix;
     this.generator = generator;
     this.shrinks = shrinks;
@@ -121,7 +125,7 @@ class Draws {
     this.#read += anew;
     this.improvising += anew;
     try {
-      if (++this.#depth > DEEPEST) this.giveUp();
+      if (++this.#depth > DEEPEST) this.giveUp(true);
       const generated = maker(arbitrary, cursor);
       const end = this.values.length;
       if (end - start > 1 || kind === "oneof") this.spans.push(arbitrary, start, end);
@@ -142,7 +146,7 @@ class Draws {
    * @returns {any}
    */
   draw(cursor, limit, fresh) {
-    if (++this.drawn > MOST_DRAWS) this.giveUp();
+    if (++this.drawn > MOST_DRAWS) this.giveUp(true);
     const { values } = this;
     if (cursor.at !== values.length - 1 || this.offering) {
       const known = this.#repeat(cursor, limit, fresh);
@@ -152,7 +156,7 @@ class Draws {
     if (planned !== undefined) this.#read++;
     let value = planned === undefined ? undefined : limit.admit(planned);
     value ??= freshChoice(this.generator ?? reseeded(this.drawn), limit, values, fresh);
-    this.parents.push(cursor.at);
+    this.#parents?.push(cursor.at);
     this.limits.push(limit);
     cursor.at = values.push(value) - 1;
     return value;
@@ -164,12 +168,14 @@ class Draws {
    */
   rewind(length) {
     const { spans } = this;
-    this.values.length = this.limits.length = this.parents.length = length;
+    this.values.length = this.limits.length = length;
+    this.#parents?.splice(length);
     while (spans.length > 0 && spans[spans.length - 2] >= length) spans.length -= 3;
   }
 
   /** @returns {never} */
-  giveUp() {
+  giveUp(oversized = false) {
+    this.oversized = oversized;
     this.overrun = true;
     throw OVERRUN;
   }
@@ -186,7 +192,8 @@ class Draws {
    * @param {Fresh} [fresh]
    */
   #repeat(cursor, limit, fresh) {
-    const { values, limits, parents } = this;
+    const { values, limits } = this;
+    const parents = (this.#parents ??= values.map((_, index) => index - 1));
     const from = cursor.at;
     let index = from < -1 ? -1 : parents.indexOf(from, from + 1);
     while (index >= 0 && !limits[index].equals(limit)) index = parents.indexOf(from, index + 1);

@@ -2,10 +2,10 @@
 // Counting an execution's work, in units of about a microsecond, without a clock.
 
 const PER_DRAW = 0.25;
-const PER_PASS = 0.02;
-const PER_DISTINCT_PROBE = 0.08;
+const PER_PASS = 0.03;
+const PER_DISTINCT_PROBE = 0.1;
 /** Code without probes cannot be counted. Most of it is the runner's `expect`. */
-const PER_EXECUTION = { node: 1, mocha: 2, vitest: 8, jest: 16 };
+const PER_EXECUTION = { node: 0.3, mocha: 1, vitest: 8, jest: 16 };
 const PER_AWAITED_EXECUTION = 3;
 /** @type {Record<string, number>} Making an error takes a stack trace. */
 const PER_STATUS = { passed: 0, discarded: 8, timeout: 150_000 };
