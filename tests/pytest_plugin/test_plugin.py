@@ -193,6 +193,7 @@ def test_workers_get_the_command_line_and_do_not_start_campaigns_of_their_own(tm
     """
     files = {
         "other.ini": "[pytest]\nmarkers = slow\npythonpath = .\naddopts = --edgewise -m 'not slow'",
+        "pyproject.toml": "[tool.edgewise]\npytest-args = ['-k', 'nothing']",
         "extras.py": "import pytest\n@pytest.fixture(scope='session')\ndef extra(): pass",
         "conftest.py": "def pytest_addoption(parser): parser.addoption('--data')",
         "inner/data.txt": "present",

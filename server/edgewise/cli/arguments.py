@@ -67,7 +67,7 @@ def _run(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="PACKAGE",
-        help="also treat this import name as code under test (repeatable)",
+        help="also treat this import name or npm package as code under test (repeatable)",
     )
     parser.add_argument(
         "--exitfirst",

@@ -20,6 +20,8 @@ _NOT_PATHS = ("-k", "-m", "-p")
 
 def project_of(config: pytest.Config, root: Path) -> Project:
     options = [*users_options(config, root), f"--rootdir={config.rootpath}"]
+    # `pytest-args` in the settings must not deselect what this run has selected.
+    options += ["-m", config.option.markexpr, "-k", config.option.keyword]
     if config.inipath:
         options += ["-c", str(config.inipath)]
     # `python -m pytest` and pytest-xdist put folders on the import path that `pytest` does not.

@@ -34,6 +34,7 @@ def headline(report: Report) -> str:
         f"{raised(each.failure) if each.failure else each.about}".partition("\n")[0]
         + f" with {each.arguments or each.shown}"
         for each in counterexamples(report)
+        if report.verdict == "counterexample"
     ]
     reasons += [report.message, *(error.message for error in report.definition_errors)]
     reasons += (

@@ -90,7 +90,7 @@ class Round:
     def _may_start(self) -> bool:
         if not self._waiting or self._pool.interrupt.is_set():
             return False
-        return self._closes_at() - time.monotonic() > self.shares.start_up
+        return self._closes_at() - time.monotonic() > self.shares.quickest_start_up
 
     def _free_seconds(self) -> list[float]:
         now, closes_at = time.monotonic(), self._closes_at()

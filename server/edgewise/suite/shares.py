@@ -24,7 +24,7 @@ class Shares:
     def __init__(self, seconds: float, lanes: int, properties: int) -> None:
         self.even = max(seconds, 0.0) * lanes / properties
         self._lanes = lanes
-        self._start_ups: deque[float] = deque([_FIRST_GUESS], maxlen=9)
+        self._start_ups: deque[float] = deque(maxlen=8)
 
     def learn(self, report: Report) -> None:
         """From a campaign's first turn."""
@@ -32,13 +32,15 @@ class Shares:
             self._start_ups.append(report.startup_seconds)
 
     @property
-    def start_up(self) -> float:
-        return statistics.median_high(self._start_ups)
+    def quickest_start_up(self) -> float:
+        """With less time than this, no campaign is worth starting."""
+        return min(self._start_ups, default=0.0)
 
     @property
     def least(self) -> float:
         """A shorter first turn would all go on start-up."""
-        return max(_START_UPS_IN_A_TURN * self.start_up, _SHORTEST_TURN)
+        usual = statistics.median_high([*self._start_ups, _FIRST_GUESS])
+        return max(_START_UPS_IN_A_TURN * usual, _SHORTEST_TURN)
 
     def first_turn(self, free: Sequence[float], waiting: int) -> float:
         """`free` is the seconds that each lane has not promised. `waiting` counts this property."""

@@ -60,7 +60,9 @@ def _findings(outcome: Outcome) -> Iterator[Json]:
         lines = [f"{name}: {text}", *([f"Input: {shown}"] if shown else [])]
         return _result(rule, "\n".join(lines), place, (name, key), property=name, **more)
 
-    for witness in counterexamples(report):
+    # What went wrong only beside other campaigns, as far as is known, is no finding yet.
+    is_confirmed = report.verdict != "inconclusive"
+    for witness in counterexamples(report) if is_confirmed else ():
         failure = witness.failure
         result = finding(
             "counterexample",
@@ -71,7 +73,7 @@ def _findings(outcome: Outcome) -> Iterator[Json]:
             arguments=witness.arguments,
         )
         yield result | _stack(root, failure)
-    for error in report.definition_errors:
+    for error in report.definition_errors if is_confirmed else ():
         key = error.failure.exception if error.failure else ""
         result = finding("definition-error", error.message, key, error.arguments)
         yield result | _stack(root, error.failure)
