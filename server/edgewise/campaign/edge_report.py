@@ -48,6 +48,11 @@ def _never(edge: EdgeSite, executions: int) -> str:
         "left": "was never looped over to its end",
         "caught": "was never caught here",
         "no match": "always matched a case",
+        "nullish": "was never null or undefined",
+        "not nullish": "was always null or undefined",
+        "defaulted": "never took its default",
+        "given": "always took its default",
+        "default": "was never taken",
     }.get(edge.outcome, "never matched")
     return f"`{edge.text}` {what} in {executions:,} run{'s' * (executions != 1)}"
 

@@ -127,7 +127,7 @@ class EdgeQueue:
             untraced = next((run for run in seeds if run.input.id not in paths.traced), None)
             if untraced and (self._forks(edge) or attempts.traces <= 2):
                 paths.follow(untraced)
-        enough = self._bench.work + ADVANCE_WORK
+        enough, asked = self._bench.work + ADVANCE_WORK, attempts.answers.total()
         for _ in range(QUERIES_PER_ADVANCE):
             waiting = [fork for fork in self._forks(edge) if fork.waiting]
             if not waiting or self._bench.coverage.is_covered(edge.id) or self._bench.work > enough:
@@ -141,4 +141,4 @@ class EdgeQueue:
                 answered["sat"] and not self._bench.coverage.is_covered(edge.id)
             )
         attempts.undecided = any(fork.undecided for fork in self._forks(edge))
-        return bool(advance.queries)
+        return attempts.answers.total() > asked

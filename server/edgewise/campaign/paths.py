@@ -161,10 +161,13 @@ class Paths:
         else:
             return None
         self._asked.add(query)
-        advance.queries.append(query)
         fork.tries[branch.repeat] += 1
         work = bench.work
         answer = bench.symbolic.flip(branch.trace, branch.index, branch.effort)
+        if answer.cached:
+            advance.reused += 1
+        else:
+            advance.queries.append(query)
         fork.answers[answer.status] += 1
         fork.undecided.discard(key)
         if answer.status == "unknown":

@@ -1,10 +1,12 @@
 """A campaign's tracer and solver. What they say is never evidence until it is replayed."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from edgewise.campaign.crew import NotReady
 from edgewise.campaign.targets import LOST_WORKER_COST, MESSAGE_COST
+from edgewise.choices import decode_choice, encode_choices
 from edgewise.runtimes.protocol import Input
 from edgewise.runtimes.traces import Trace, TraceRequest
 from edgewise.runtimes.worker import WorkerLost
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 
 QUERY_SECONDS = 1.5
 MOST_LOST_TRACERS = 3
+PATTERN_TOKENS = 12
+PATTERN_WORK = 1_000
 
 
 class Symbolic:
@@ -23,8 +27,11 @@ class Symbolic:
         """Why the property cannot be traced."""
         self.tokens: dict[str, None] = {}
         """What traced inputs were compared with, for the generator's dictionary."""
+        self.cut_traces = 0
+        """Traces that reached a limit."""
         self._bench = bench
         self._lost_tracers = 0
+        self._patterns: set[str | int] = set()
 
     def trace(self, traced: Input, watch: Any = None) -> Trace | None:
         """None if this input, or the property, cannot be traced."""
@@ -58,8 +65,21 @@ class Symbolic:
                 return None
         self._bench.spend(trace.work + MESSAGE_COST)
         self.untraceable = trace.unsupported
+        self.cut_traces += trace.truncated
         self.tokens.update(dict.fromkeys(trace.tokens))
+        self._suggest_matches(trace)
         return None if trace.unsupported else trace
+
+    def _suggest_matches(self, trace: Trace) -> None:
+        tested = {trace.terms[int(term[2])][1] for term in trace.terms if term[0] == "matches"}
+        for pattern in sorted(tested - self._patterns, key=str):
+            from edgewise.solver.pattern_inverses import examples
+
+            self._patterns.add(pattern)
+            self._bench.spend(PATTERN_WORK)
+            with suppress(ValueError, OverflowError):
+                found = examples(str(decode_choice(str(pattern))))[:PATTERN_TOKENS]
+                self.tokens.update(dict.fromkeys(encode_choices(filter(None, found))))
 
     @cached_property
     def _solver(self) -> "Solver":

@@ -13,13 +13,14 @@ from typing import Any
 from edgewise.solver.bisection import crossings, order
 from edgewise.solver.number_inverses import NUMBER_INVERSES
 from edgewise.solver.operators import apply
+from edgewise.solver.pattern_inverses import PATTERN_INVERSES
 from edgewise.solver.points import Point
 from edgewise.solver.text_inverses import TEXT_INVERSES, cuts, variations
 
-INVERSES = NUMBER_INVERSES | TEXT_INVERSES
+INVERSES = NUMBER_INVERSES | TEXT_INVERSES | PATTERN_INVERSES
 SPECIAL_FLOATS = (math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, 1.7e308, -1.7e308, 5e-324)
-SPELLINGS = ("digits", "fixed", "shortest")
-PERIODIC = ("mod", "ordinal", "digits", "and", "lookup")
+SPELLINGS = ("digits", "fixed", "fixed_away", "shortest", "shortest_bare")
+PERIODIC = ("mod", "rem", "ordinal", "digits", "and", "lookup")
 """Where these occur, trying a variable's neighbours often succeeds when bisection cannot."""
 SCAN = 32
 MAX_CYCLES = 6
@@ -41,7 +42,9 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
             yield pair[1]
     cone = graph.cone([term])
     # Arithmetic in cycles tends to go wrong on the last or first step of one.
-    for remainder in [part for part in cone if graph.operators[part] == "mod"][:MAX_CYCLES]:
+    for remainder in [part for part in cone if graph.operators[part] in ("mod", "rem")][
+        :MAX_CYCLES
+    ]:
         if period := point.operands(remainder)[1]:
             for extreme in (period - 1, 0):
                 yield from islice(reach(point, remainder, extreme), 2)
@@ -91,9 +94,9 @@ def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Poin
             fields = date.fromordinal(wanted).timetuple()[:3]
             yield from _reach_each(point, list(zip(arguments, fields, strict=True)), depth)
     else:
-        if name in ("mod", "and") and not graph.supports[arguments[1]]:
-            modulus = operands[1] + (name == "and")
-            if name == "mod" or modulus & operands[1] == 0:
+        if name in ("mod", "rem", "and", "signed") and not graph.supports[arguments[1]]:
+            modulus = 1 << operands[1] if name == "signed" else operands[1] + (name == "and")
+            if name != "and" or modulus & operands[1] == 0:
                 yield from _reach_residue(point, arguments[0], wanted, modulus, depth)
         if name == "xor":
             yield from _unmix(point, arguments, wanted, depth)
@@ -123,7 +126,7 @@ def _unmix(point: Point, sides: tuple[int, ...], wanted: int, depth: int) -> Ite
     def with_value(term: int, leaf: int, value: int, levels: int) -> Any:
         if term == leaf or not graph.supports[term]:
             return value if term == leaf else graph.values[term]
-        if not levels or graph.operators[term] not in ("shl", "shr", "and"):
+        if not levels or graph.operators[term] not in ("shl", "shr", "and", "signed"):
             return None
         operands = [with_value(each, leaf, value, levels - 1) for each in graph.arguments[term]]
         return apply(graph.operators[term], operands)
@@ -150,9 +153,10 @@ def _reach_residue(
     if graph.operators[term] == "mul":
         for unknown, factor in (graph.arguments[term], graph.arguments[term][::-1]):
             if math.gcd(known := point.value(factor), modulus) == 1:
-                yield from reach(
-                    point, unknown, wanted * pow(known, -1, modulus) % modulus, depth + 1
-                )
+                residue = wanted * pow(known, -1, modulus) % modulus
+                yield from reach(point, unknown, residue, depth + 1)
+                if graph.operators[unknown] == "var":
+                    yield from reach(point, unknown, residue - modulus, depth + 1)
     for index in graph.variables(graph.supports[term])[-4:]:
         if graph.domains[index].kind != "integer":
             continue

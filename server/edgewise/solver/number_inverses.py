@@ -26,6 +26,28 @@ def _with_remainder(wanted: Any, dividend: Any, divisor: Any) -> list[Any]:
     return [base, base + divisor, base - divisor, wanted]
 
 
+def _towards_zero(wanted: int, dividend: int, divisor: int) -> list[int]:
+    product = wanted * divisor
+    sign = -1 if (product or dividend) < 0 else 1
+    return [product + sign * rest for rest in (abs(dividend) % abs(divisor), 0, abs(divisor) - 1)]
+
+
+def _with_signed_remainder(wanted: Any, dividend: Any, divisor: Any) -> list[Any]:
+    sign = -1 if (wanted or dividend) < 0 else 1
+    return [sign * size for size in _with_remainder(abs(wanted), abs(dividend), abs(divisor))]
+
+
+def _unwrapped(wanted: int, value: int, bits: int) -> list[int]:
+    period = _power_of_two(bits)
+    return [*_with_remainder(wanted % period, value, period)[:1], wanted, wanted % period]
+
+
+def _masked(wanted: int, value: int, mask: int) -> list[int]:
+    """A mask of low bits also takes in the negative numbers that wrap round to the wanted one."""
+    wraps = mask & (mask + 1) == 0 and mask > 0xFF
+    return [value & ~mask | wanted, *([wanted & mask, wanted | ~mask] if wraps else [])]
+
+
 def _root(wanted: int, _: int, exponent: int) -> list[int]:
     root = math.isqrt(abs(wanted)) if exponent == 2 else round(abs(wanted) ** (1 / exponent))
     return [root, -root, root + 1, -root - 1]
@@ -71,10 +93,13 @@ NUMBER_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "mul": (lambda w, a, b: _factor(w, b), lambda w, a, b: _factor(w, a)),
     "floordiv": (_dividend, lambda w, a, b: [a // w]),
     "mod": (_with_remainder, lambda w, a, b: [a - w]),
+    "quot": (_towards_zero, lambda w, a, b: [a // w]),
+    "rem": (_with_signed_remainder, lambda w, a, b: [a - w]),
+    "signed": (_unwrapped,),
     "pow": (_root,),
     "neg": _NEGATION,
     "abs": _MAGNITUDE,
-    "and": (lambda w, a, b: [a & ~b | w], lambda w, a, b: [b & ~a | w]),
+    "and": (_masked, lambda w, a, b: [b & ~a | w]),
     "or": (lambda w, a, b: [w & ~b, w], lambda w, a, b: [w & ~a, w]),
     "xor": (lambda w, a, b: [w ^ b], lambda w, a, b: [w ^ a]),
     "shl": (lambda w, a, b: [w >> b], lambda w, a, b: [w.bit_length() - a.bit_length()]),
@@ -89,6 +114,8 @@ NUMBER_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "fdiv": (lambda w, a, b: [w * b], lambda w, a, b: [a / w]),
     "ffloordiv": (lambda w, a, b: [w * b, (w + 0.5) * b],),
     "fmod": (_with_remainder,),
+    "frem": (_with_signed_remainder,),
+    "identical": (lambda w, a, b: [b if w else -b], lambda w, a, b: [a if w else -a]),
     "fpow": (lambda w, a, b: [math.pow(w, 1 / b)], lambda w, a, b: [math.log(w, a)]),
     "fneg": _NEGATION,
     "fabs": _MAGNITUDE,
@@ -100,6 +127,7 @@ NUMBER_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "floor": (_rounded,),
     "ceil": (_rounded,),
     "round": (_rounded,),
+    "round_up": (_rounded,),
     "year": (_with_field("year"),),
     "month": (_with_field("month"),),
     "day": (_with_field("day"),),

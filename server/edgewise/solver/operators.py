@@ -11,6 +11,8 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
+from edgewise.solver import patterns, spellings
+
 MAX_BITS = 1 << 17
 """Larger integers count as undefined, so that evaluating a term is always quick."""
 MAX_TEXT = 1 << 16
@@ -71,6 +73,21 @@ def _power(base: int, exponent: int) -> int:
     return result
 
 
+def _quotient(dividend: int, divisor: int) -> int:
+    return dividend // divisor if (dividend < 0) == (divisor < 0) else -(-dividend // divisor)
+
+
+def _signed(value: int, bits: int) -> int:
+    _limit(bits, MAX_BITS)
+    half = 1 << (bits - 1)
+    return (value + half) % (2 * half) - half
+
+
+def _round_up(value: float) -> int:
+    floor = math.floor(value)
+    return floor + (value >= floor + 0.5 > floor)
+
+
 def _concat(*parts: str) -> str:
     _limit(sum(map(len, parts)), MAX_TEXT)
     return "".join(parts)
@@ -124,6 +141,10 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "mul": _multiply,
     "floordiv": operator.floordiv,
     "mod": operator.mod,
+    # These two round towards zero instead, and `signed` wraps to a width in two's complement.
+    "quot": _quotient,
+    "rem": lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
+    "signed": _signed,
     "pow": _power,
     "neg": operator.neg,
     "abs": abs,
@@ -136,13 +157,15 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "isqrt": math.isqrt,
     "bit_length": int.bit_length,
     "bit_count": int.bit_count,
-    # Floats.
+    # Floats. `identical` tells the zeros apart, and holds between NaNs.
+    "identical": lambda left, right: repr(float(left)) == repr(float(right)),
     "fadd": operator.add,
     "fsub": operator.sub,
     "fmul": operator.mul,
     "fdiv": operator.truediv,
     "ffloordiv": operator.floordiv,
     "fmod": operator.mod,
+    "frem": math.fmod,
     "fpow": math.pow,
     "fneg": operator.neg,
     "fabs": abs,
@@ -160,13 +183,14 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "is_nan": math.isnan,
     "is_infinite": math.isinf,
     "round_to": round,
-    # Between integers and floats. `round` takes halves to the even neighbour.
+    # Between integers and floats. `round` takes halves to the even neighbour, `round_up` upwards.
     "to_float": float,
     "ratio": operator.truediv,
     "trunc": math.trunc,
     "floor": math.floor,
     "ceil": math.ceil,
     "round": round,
+    "round_up": _round_up,
     # Text. A negative position counts from the end, and a slice is cut to fit.
     "concat": _concat,
     "repeat": _repeat,
@@ -183,6 +207,9 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "run_end": _run_end,
     "count": str.count,
     "replace": _replace,
+    "replace_first": lambda text, old, new: text.replace(old, new, 1),
+    "matches": patterns.matches,
+    "match_edge": patterns.match_edge,
     "lower": str.lower,
     "upper": str.upper,
     "lower_ascii": lambda text: text.encode("latin-1").lower().decode("latin-1"),
@@ -197,10 +224,13 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "encode_utf8": lambda text: text.encode().decode("latin-1"),
     "decode_utf8": _decode_utf8,
     "is_utf8": _succeeds(_decode_utf8),
+    "encode_utf16": spellings.encode_utf16,
     # Between numbers and text.
     "digits": lambda value, radix: format(value, RADIX_CODES[radix]),
     "fixed": lambda value, places: format(value, f".{places}f"),
+    "fixed_away": spellings.fixed_away,
     "shortest": repr,
+    "shortest_bare": spellings.shortest_bare,
     "parse_int": int,
     "parse_float": float,
     "is_int": _succeeds(int),

@@ -11,6 +11,7 @@ from edgewise.solver.operators import apply
 
 TERM_WORK = 2
 POINT_WORK = 6
+PATTERN_WORK = 8
 
 
 class Exhausted(Exception):
@@ -69,6 +70,8 @@ class Point:
             elif arguments:
                 values = [known[a] if a in known else graph.values[a] for a in arguments]
                 known[term] = apply(graph.operators[term], values)
+                if graph.operators[term] == "matches":
+                    self.budget.work += PATTERN_WORK + len(values[0] or "")
             else:
                 known[term] = self.changes[graph.variable_of(term)]
         self.budget.work += TERM_WORK * (len(known) - before)

@@ -1,6 +1,7 @@
 """Finds inputs that take the other outcome of a traced decision."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from edgewise.digests import digest
@@ -9,6 +10,9 @@ from edgewise.runtimes.traces import Trace
 from edgewise.solver.bisection import crossings, order
 from edgewise.solver.graph import Graph, Path, Query
 from edgewise.solver.local_search import allowance
+from edgewise.solver.moves import reach
+from edgewise.solver.pattern_inverses import examples
+from edgewise.solver.patterns import match_edge
 from edgewise.solver.points import Budget, Point
 from edgewise.solver.smt.process import Z3Process
 from edgewise.solver.tiers import OUT_OF_RESOURCES, SEARCH_WORK, Attempt, Outcome, Status
@@ -68,13 +72,18 @@ class Solver:
         return self._answer(start, outcome, cached, self.key(trace, index))
 
     def boundaries(self, trace: Trace, index: int, *, seconds: float = 2.0) -> Answer:
-        """Inputs that reach a comparison at, and on either side of, its boundary."""
+        """Inputs that reach a comparison at, and on either side of, its boundary.
+
+        For a pattern, they are inputs that take each of its alternatives.
+        """
         graph = self._graph(trace)
         start, path = Point(graph, Budget(seconds)), graph.paths[index]
         key = digest("boundaries", self.key(trace, index))
         term = trace.decisions[index].term
         while graph.operators[term] == "not":
             term = graph.arguments[term][0]
+        if graph.operators[term] == "matches" and graph.values[term] is not None:
+            return self._answer(start, _varied_matches(start, term), False, key)
         sorts = {type(value) for value in start.operands(term)}
         if graph.operators[term] not in ("eq", "lt", "le") or not sorts <= {int, float}:
             return self._answer(start, Outcome("unsupported", "boundary"), False, key)
@@ -155,6 +164,19 @@ class Solver:
         candidates = [Input(choices=choices) for choices in inputs]
         work, self._unbilled = QUERY_WORK + start.budget.work + self._unbilled, 0
         return Answer(outcome.status, candidates, outcome.tier, cached, work, key)
+
+
+def _varied_matches(start: Point, term: int) -> Outcome:
+    subject = start.graph.arguments[term][0]
+    text, pattern, offset = start.operands(term)
+    low, high = (match_edge(text, pattern, offset, mark) for mark in (0, 1))
+    head, tail = (text[:low], text[high:]) if low >= 0 else (text[:offset], "")
+    points: list[Point] = []
+    with allowance(start.budget, SEARCH_WORK):
+        for example in examples(pattern):
+            proposals = islice(reach(start, subject, head + example + tail), 4)
+            points += islice((point for point in proposals if point.value(term)), 1)
+    return Outcome("sat" if points else "unknown", "boundary", points)
 
 
 def _restored(start: Point, names: list[tuple[Any, int]], assignment: Assignment) -> Point:

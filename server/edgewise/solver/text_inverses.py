@@ -8,6 +8,7 @@ from typing import Any
 from edgewise.solver.domains import MAX_SIZE
 from edgewise.solver.number_inverses import Inverse
 from edgewise.solver.operators import CLASSES, OPERATORS, RADIX_CODES, ranges
+from edgewise.solver.spellings import decode_utf16
 
 ODD_CHARACTERS = "a0 A-._\n\x00\u00b2\u00e9\u0663\u00ff\u0100\ud800\U0001f600"
 """One of each sort that tests on text tell apart."""
@@ -20,6 +21,7 @@ def variations(text: str) -> Iterator[str]:
         yield char + text[1:]
         yield text + char
     yield text[:-1]
+    yield text + text
     yield ""
     if text:
         yield text[:-1] + chr(ord(text[-1]) ^ 1)
@@ -42,6 +44,7 @@ def _around_slice(wanted: str, text: str, start: int, stop: int) -> Iterator[str
     low, high, _ = slice(start, stop).indices(len(text))
     yield text[:low] + wanted + text[max(low, high) :]
     yield text[:low] + wanted
+    yield text[:low] + wanted + text[low:]
 
 
 def _slice_start(wanted: str, text: str, *_: int) -> list[int]:
@@ -228,6 +231,7 @@ TEXT_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "find_last": (_found_at,),
     "count": (_counting,),
     "replace": (_unreplaced,),
+    "replace_first": (_unreplaced,),
     "lower": (_recased,),
     "upper": (_recased,),
     "lower_ascii": (_recased,),
@@ -242,9 +246,12 @@ TEXT_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "encode_utf8": (lambda w, text: [OPERATORS["decode_utf8"](w)],),
     "decode_utf8": (lambda w, text: [OPERATORS["encode_utf8"](w)],),
     "is_utf8": (lambda w, text: _inside(w, text, "\x00\x7f"),),
+    "encode_utf16": (lambda w, text: [decode_utf16(w)],),
     "digits": (lambda w, value, radix: [int(w, radix)],),
     "fixed": (_before_rounding,),
+    "fixed_away": (_before_rounding,),
     "shortest": (lambda w, value: [float(w)],),
+    "shortest_bare": (lambda w, value: [float(w)],),
     "parse_int": (_spelled_integer,),
     "parse_float": (_spelled_float,),
     "is_int": (_numeral,),

@@ -18,6 +18,7 @@ Status = Literal["sat", "unsat", "unknown", "unsupported"]
 OUT_OF_RESOURCES = "z3 limit"
 INTEGER_SEARCH_WORK = 600
 """Small, because z3 settles most integer queries in about a millisecond."""
+DIVISIONS = ("mod", "floordiv", "rem", "quot")
 EASY_DIVISIONS = 4
 SEARCH_WORK = 6_000
 TIDYING_WORK = 4_000
@@ -55,7 +56,7 @@ class Attempt:
         sorts = {type(graph.values[term]) for term in symbolic}
         self.has_floats, self.has_text = float in sorts, str in sorts
         self.has_dates = any(graph.operators[term] == "ordinal" for term in symbolic)
-        self.divisions = sum(graph.operators[term] in ("mod", "floordiv") for term in symbolic)
+        self.divisions = sum(graph.operators[term] in DIVISIONS for term in symbolic)
         self.needs_bits = any(self._mixes_bits(term) for term in symbolic)
 
     def _mixes_bits(self, term: int) -> bool:
@@ -65,6 +66,8 @@ class Attempt:
             return all(graph.supports[argument] for argument in arguments)
         if name in ("shl", "shr"):
             return bool(graph.supports[arguments[1]])
+        if name == "signed":
+            return graph.operators[arguments[0]] in ("mul", "shl")
         return name in ("xor", "bit_count")
 
     def run(self) -> Outcome:

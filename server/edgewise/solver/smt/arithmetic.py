@@ -21,11 +21,14 @@ INTEGER_TEMPLATES = {
     "abs": ("i", "(abs {})"),
     "floordiv": ("i", "(ite (> {1} 0) (div {0} {1}) (div (- {0}) (- {1})))"),
     "mod": ("i", "(ite (> {1} 0) (mod {0} {1}) (- (mod (- {0}) (- {1}))))"),
+    "quot": ("i", "(ite (< {0} 0) (- (div (- {0}) {1})) (div {0} {1}))"),
+    "rem": ("i", "(ite (< {0} 0) (- (mod (- {0}) {1})) (mod {0} {1}))"),
 }
 REAL_TEMPLATES = {
     "feq": ("b", "(= {} {})"),
     "flt": ("b", "(< {} {})"),
     "fle": ("b", "(<= {} {})"),
+    "identical": ("b", "(= {} {})"),
     "is_nan": ("b", "false"),
     "is_infinite": ("b", "false"),
     "fadd": ("f", "(+ {} {})"),
@@ -41,6 +44,7 @@ REAL_TEMPLATES = {
     "ceil": ("i", "(- (to_int (- {})))"),
     "trunc": ("i", "(ite (< {0} 0.0) (- (to_int (- {0}))) (to_int {0}))"),
     "round": ("i", ROUND_TO_EVEN),
+    "round_up": ("i", "(to_int (+ {} 0.5))"),
 }
 MAX_SHIFT = 4096
 
@@ -75,6 +79,12 @@ class Arithmetic:
             if name in ("feq", "flt", "fle") and not all(finite):
                 return script(name[1:], *(0.0 if isinstance(a, str) else a for a in arguments))
             return script.bind(*REAL_TEMPLATES[name], *arguments)
+        if name == "signed" and isinstance(bits := arguments[1], int) and bits < MAX_SHIFT:
+            half = 1 << (bits - 1)
+            return script("sub", script("mod", script("add", arguments[0], half), 2 * half), half)
+        if name == "frem":
+            whole = script("to_float", script("trunc", script("fdiv", *arguments)))
+            return script("fsub", arguments[0], script("fmul", whole, arguments[1]))
         if name == "sqrt":
             root = script.declare("f")
             script.narrow(script("le", 0.0, root))

@@ -9,6 +9,16 @@ from edgewise.solver.smt.script import Inexpressible, Scalar, Script
 MAX_WIDTH = 192
 UNBOUNDED_BITS = 64
 CODE_POINT_BITS = 21
+SMALL_RESULTS = (
+    "code",
+    "length",
+    "find",
+    "find_last",
+    "match_edge",
+    "count",
+    "bit_length",
+    "bit_count",
+)
 
 TEMPLATES = {
     "eq": ("b", "(= {} {})"),
@@ -20,6 +30,8 @@ TEMPLATES = {
     "neg": ("i", "(bvneg {})"),
     "mod": ("i", "(bvsmod {} {})"),
     "floordiv": ("i", "(bvsdiv (bvsub {0} (bvsmod {0} {1})) {1})"),
+    "quot": ("i", "(bvsdiv {} {})"),
+    "rem": ("i", "(bvsrem {} {})"),
     "and": ("i", "(bvand {} {})"),
     "or": ("i", "(bvor {} {})"),
     "xor": ("i", "(bvxor {} {})"),
@@ -28,6 +40,7 @@ TEMPLATES = {
     "feq": ("b", "(fp.eq {} {})"),
     "flt": ("b", "(fp.lt {} {})"),
     "fle": ("b", "(fp.leq {} {})"),
+    "identical": ("b", "(= {} {})"),
     "is_nan": ("b", "(fp.isNaN {})"),
     "is_infinite": ("b", "(fp.isInfinite {})"),
     "fadd": ("f", "(fp.add RNE {} {})"),
@@ -79,6 +92,14 @@ class Bits:
             return script.bind(
                 "i", f"((_ fp.to_sbv {self.width}) {ROUNDING_MODES[name]} {{}})", first
             )
+        if name == "round_up":
+            floor = script("floor", first)
+            half = script("fadd", script("to_float", floor), 0.5)
+            script.narrow(script("lt", script("fabs", first), 2.0**52))
+            return script("ite", script("le", half, first), script("add", floor, 1), floor)
+        if name == "signed" and isinstance(last, int) and last < self.width:
+            low_bits = f"((_ extract {last - 1} 0) {{}})"
+            return script.bind("i", f"((_ sign_extend {self.width - last}) {low_bits})", first)
         if name == "abs":
             return script("ite", script("lt", first, 0), script("neg", first), first)
         if name == "bit_count":
@@ -119,14 +140,18 @@ def _magnitudes(point: Point, cone: list[int]) -> dict[int, int]:
             size = constants[0].bit_length()
         elif name in ("add", "sub", "and", "or", "xor", "neg", "abs", "ite", "floordiv", "shr"):
             size = max(sizes) + (name in ("add", "sub"))
-        elif name == "mod":
+        elif name in ("mod", "rem"):
             size = sizes[1]
+        elif name == "quot":
+            size = sizes[0]
+        elif name == "signed":
+            size = max(graph.values[arguments[1]], 1)
         elif name == "mul":
             size = sum(sizes)
         elif name in ("shl", "pow"):
             count = UNBOUNDED_BITS if graph.supports[arguments[1]] else graph.values[arguments[1]]
             size = sizes[0] + count if name == "shl" else sizes[0] * count
-        elif name in ("code", "length", "find", "find_last", "count", "bit_length", "bit_count"):
+        elif name in SMALL_RESULTS:
             size = CODE_POINT_BITS
         else:
             size = max(UNBOUNDED_BITS, value.bit_length() + 4)

@@ -19,7 +19,7 @@ SMALL = (1 << 8, 1 << 32)
 HUGE_BITS = 512
 MAX_ALPHABET_RANGES = 12
 MAX_EXPONENT = 8
-DIVISIONS = ("floordiv", "mod", "ratio", "fdiv", "ffloordiv", "fmod")
+DIVISIONS = ("floordiv", "mod", "quot", "rem", "ratio", "fdiv", "ffloordiv", "fmod", "frem")
 TERM_WORK = 5
 EXPRESSION_WORK = 6
 
@@ -191,6 +191,8 @@ class Encoding:
         if name == "round_to" and last in range(16):
             s.exact = False
             return s("fdiv", s("to_float", s("round", s("fmul", first, 10.0**last))), 10.0**last)
+        if name == "identical" and "i" in map(sort_of, arguments):
+            raise Inexpressible(name)
         if name == "gcd":
             # Keeps the divisor, but not its arguments: fractions would otherwise never move.
             if not (divisor := self.point.value(term)):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from edgewise.solver.operators import CLASSES, OPERATORS, ranges
+from edgewise.solver.patterns import look_alikes
 from edgewise.solver.smt.script import Inexpressible, Scalar, Script
 
 Text = list[Scalar]
@@ -110,6 +111,24 @@ def _replace(s: Script, now: Now, text: Text, old: Text, new: Text) -> Text:
             s.narrow(matches[place] if found else s("not", matches[place]))
         result += new if found else [text[place]]
         place += len(old) if found else 1
+    return result
+
+
+def _same_match(s: Script, now: Now, text: Text, _: Text, start: Scalar, *__: Scalar) -> Scalar:
+    """A match stays as it is while each character stays one that the pattern treats alike."""
+    subject, pattern, first = now.operands[:3]
+    s.narrow(s("eq", start, first))
+    for code, char in zip(text, subject, strict=True):
+        s.narrow(inside(s, code, look_alikes(pattern, char)))
+    return now.result
+
+
+def _encode_utf16(s: Script, now: Now, text: Text) -> Text:
+    result: Text = []
+    for code, char in zip(text, now.operands[0], strict=True):
+        is_pair = char > "\uffff"
+        s.narrow(s("eq", code, ord(char)) if is_pair else s("le", code, 0xFFFF))
+        result += codes(OPERATORS["encode_utf16"](char)) if is_pair else [code]
     return result
 
 
@@ -265,6 +284,9 @@ TEXT_ENCODERS: dict[str, Callable[..., Any]] = {
     "run_end": _run_end,
     "count": _count,
     "replace": _replace,
+    "matches": _same_match,
+    "match_edge": _same_match,
+    "encode_utf16": _encode_utf16,
     **{name: _recase(name) for name in ("lower", "upper", "lower_ascii", "upper_ascii")},
     "strip_start": _strip_start,
     "strip_end": lambda s, now, text, chars: _strip_start(s, now, text[::-1], chars)[::-1],
@@ -277,6 +299,7 @@ TEXT_ENCODERS: dict[str, Callable[..., Any]] = {
     "decode_utf8": _decode_utf8,
     "digits": lambda s, now, value, radix: spell(s, value, now.result, now.operands[1]),
     "fixed": _fixed,
+    "fixed_away": _fixed,
     "parse_int": _parse_int,
     "parse_float": _parse_float,
     "is_int": _is_int,

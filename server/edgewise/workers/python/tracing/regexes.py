@@ -7,9 +7,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from edgewise.workers.python.generation.regex_samples import likely_matches
 from edgewise.workers.python.tracing import ropes, splitting
 from edgewise.workers.python.tracing.recording import Opaque, Recording
-from edgewise.workers.python.tracing.regex_samples import likely_matches
 from edgewise.workers.python.tracing.shadows import (
     FUNCTIONS,
     METHODS,

@@ -1,0 +1,42 @@
+"use strict";
+// Destructuring: which shadow each target of a pattern gets.
+
+const { copyFields, field, isInvolved } = require("./heap.js");
+const { isIndexed, itemsOf, listOf } = require("./models/items.js");
+const { readMember } = require("./models/lookups.js");
+const { NOTHING, isObject, plain } = require("./shadows.js");
+
+/** @typedef {import("./shadows.js").Shadow} Shadow */
+
+/**
+ * The way from a value to a part of it. A string reads a property and a number takes an item.
+ * `[n]` is the rest of the items from `n` on, and `[]` the rest of the properties.
+ * @typedef {(string | number | number[])[]} Path
+ */
+
+/**
+ * @param {Shadow} whole
+ * @param {Path} path
+ * @returns {Shadow} For a rest, a stand-in that holds the shadows of what the real one will hold.
+ */
+function follow(whole, path) {
+  let part = whole;
+  for (const step of path) {
+    if (!isInvolved(part)) return NOTHING;
+    if (step === "length" && isIndexed(part.value))
+      part = readMember(part, plain(step), 0) ?? NOTHING;
+    else if (typeof step === "string") part = field(part.value, step);
+    else if (typeof step === "number" && isIndexed(part.value)) {
+      part = readMember(part, plain(step), undefined) ?? NOTHING;
+    } else if (typeof step === "number") part = itemsOf(part)?.[step] ?? NOTHING;
+    else if (step.length) part = listOf((itemsOf(part) ?? []).slice(step[0]));
+  }
+  return part;
+}
+
+/** A rest's shadows are moved to it when it is first read. @param {Shadow} standIn @param {unknown} rest */
+function adopt(standIn, rest) {
+  if (isObject(rest) && isInvolved(standIn)) copyFields(standIn.value, rest);
+}
+
+module.exports = { adopt, follow };

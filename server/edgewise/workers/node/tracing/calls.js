@@ -1,0 +1,234 @@
+"use strict";
+// One call: it hands its arguments' shadows to whatever it enters, and finds its result's.
+
+const { isGeneratorObject } = require("node:util").types;
+const { isInvolved, peek } = require("./heap.js");
+const { conditionOf } = require("./models/assertions.js");
+const { toTruth } = require("./models/conversions.js");
+const { OFFERS, modelOf, nameOf } = require("./models/index.js");
+const { allItems, isList, itemsOf, noteItems, takeFrom } = require("./models/items.js");
+const { Recording } = require("./recording.js");
+const {
+  NOTHING,
+  OPAQUE,
+  attempt,
+  decide,
+  derived,
+  isObject,
+  of,
+  plain,
+  run,
+  term,
+} = require("./shadows.js");
+
+const MOST_SETTLED = 32;
+/** They take input without anything coming of it. */
+const SINKS =
+  /^(?:console\.|(?:new )?(?:\w+\.)?\w*Error$|(?:new )?Promise\b)|\.(?:then|catch|finally|bind)$/;
+
+/** @typedef {import("./shadows.js").Shadow} Shadow */
+/** @typedef {Record<string, (call: Call) => Shadow | null | void>} Models */
+/** @typedef {Record<string, (call: Call, turn: number) => Shadow[]>} Offers A callback's arguments. */
+
+/**
+ * What the source says that a call is. An assertion's role is "assert" or "matcher", then a space
+ * and the matcher's name. "check" and "generator" stand for calls that fast-check makes.
+ * @typedef {string} Role
+ */
+
+class Call {
+  /** @type {Call | null} The innermost call that has begun and not ended. */
+  static current = null;
+  /** @type {Call | null} A generator's body runs only after the call that made it has ended. */
+  static unstarted = null;
+  /** @type {Shadow[]} What asynchronous work has lately come to. Promises are followed by value. */
+  static settled = [];
+
+  /** The name of its model, if it calls a built-in function. */
+  name = "";
+  self = NOTHING;
+  /** @type {Shadow[]} */
+  args = [];
+  /** @type {Shadow[]} What each traced function that it entered returned. */
+  returns = [];
+  /** @type {Shadow[]} */
+  yields = [];
+  /** @type {any} */
+  result;
+  /** @type {any} For its model to keep between callbacks. */
+  memory;
+
+  /** @param {Role} role @param {string} label The callee's source, which names a loss. */
+  constructor(role, label) {
+    this.role = role;
+    this.label = label;
+    this.parent = Call.current;
+    /** @type {boolean} */
+    this.inPrecondition =
+      role === "pre" || role === "generator" || Boolean(this.parent?.inPrecondition);
+  }
+
+  /** Sets `name`, `self` and `args`, once the arguments have been evaluated. */
+  resolve() {}
+
+  /** @param {unknown} callee @param {Shadow} self @param {Shadow[]} args */
+  aim(callee, self, args) {
+    const isRelay =
+      typeof self.value === "function" && ["call", "apply"].includes(nameOf(callee, null));
+    if (isRelay) {
+      const rest =
+        peek(callee, "name") === "call" ? args.slice(1) : args[1]?.value ? allItems(args[1]) : [];
+      [callee, self, args] = [self.value, args[0] ?? NOTHING, rest];
+    }
+    [this.name, this.self, this.args] = [
+      nameOf(callee, self.value, this.role === "new"),
+      self,
+      args,
+    ];
+    return this;
+  }
+
+  /**
+   * The shadows for a traced function that is being entered.
+   * @param {unknown[]} values Of its parameters, where those are plain names.
+   */
+  offer(turn = 0, values = []) {
+    this.resolve();
+    const offered = OFFERS.get(this.name)?.(this, turn);
+    if (offered) return offered;
+    const args = [...this.args];
+    const isInPlace = (/** @type {unknown} */ value, /** @type {number} */ index) =>
+      value === undefined || isObject(value) || Object.is(value, args[index]?.value);
+    if (!this.name && values.every(isInPlace)) return args;
+    // A library, a sort or a promise is calling back with values that it was given.
+    const holders = [this.self, ...args].filter((each) => isList(each.value) && isInvolved(each));
+    const pool = [
+      ...holders.flatMap((each) => itemsOf(each) ?? []),
+      ...args,
+      ...Call.settled.toReversed(),
+    ];
+    return values.map((value, index) =>
+      !this.name && isInPlace(value, index) ? args[index] : takeFrom(pool, value),
+    );
+  }
+
+  /**
+   * What a callback returned for each item. A built-in function stands for its model.
+   * @param {Shadow[]} items
+   */
+  results(items, callback = this.args[0]) {
+    if (this.returns.length || !items.length) return this.returns;
+    const given = (/** @type {Shadow} */ item, /** @type {number} */ index) =>
+      peek(callback.value, "length") > 1 ? [item, plain(index)] : [item];
+    return items.map((item, index) => applyModel(callback.value, given(item, index)));
+  }
+
+  /** @param {unknown} result @returns {Shadow | null | void} */
+  conclude(result) {
+    this.resolve();
+    this.result = result;
+    const { name, args, returns, role } = this;
+    if (isGeneratorObject(result) && !returns.length) {
+      Call.unstarted = this;
+      return noteItems(/** @type {object} */ (result), this.yields);
+    }
+    const model = modelOf(name);
+    if (returns.length && !model) return returns.findLast((each) => Object.is(each.value, result));
+    if (
+      role === "pre" ||
+      !(isInvolved(this.self) || args.some(isInvolved) || returns.some(isInvolved))
+    )
+      return;
+    if (role === "arbitrary") return void run().notes.set(result, { args });
+    if (name === "resolve") return settle(args[0]);
+    if (model) return model(this);
+    if (!SINKS.test(this.label)) return this.#lose();
+  }
+
+  #lose() {
+    run().lose(this.label);
+    for (const { live, value, term: condition } of this.args) {
+      if (live && condition && typeof value === "boolean") decide(condition, value, "argument");
+    }
+    const same = [this.self, ...this.args].find((each) => each.live && each.value === this.result);
+    if (same && typeof same.value === "string") return derived(same.value, term("guess", same));
+  }
+}
+
+/** @param {Shadow} shadow */
+function settle(shadow) {
+  if (shadow.live && Call.settled.push(shadow) > MOST_SETTLED) Call.settled.shift();
+}
+
+/** Calls a built-in function again, which is harmless if it has a model and takes no object. @param {any} callee @param {Shadow[]} args */
+function applyModel(callee, args) {
+  const call = new Call("", "").aim(callee, NOTHING, args);
+  const model = modelOf(call.name);
+  if (call.name === "Boolean") return toTruth(args[0]);
+  if (!model || args.some(({ value }) => isObject(value))) throw OPAQUE;
+  call.result = callee(...args.map(({ value }) => value));
+  return of(args[0].live ? model(call) : null, call.result);
+}
+
+/** @param {string} matcher @param {Shadow[]} operands */
+function recordAssertion(matcher, operands) {
+  if (!operands.some(isInvolved)) return;
+  const { term: condition, value } = conditionOf(matcher, operands);
+  if (condition) decide(condition, value, "assertion", { kind: "assertion" });
+}
+
+/** A call in rewritten code. Its frame holds the receiver, the method's name, then the arguments. */
+class WrittenCall extends Call {
+  #isResolved = false;
+
+  /**
+   * @param {import("./frames.js").Frame} frame
+   * @param {number} slot
+   * @param {string} site
+   * @param {[Role, string, string]} description Its role, its label, and a letter for each
+   * argument: "s" if it is spread.
+   * @param {unknown} callee Unless it is a method.
+   */
+  constructor(frame, slot, site, [role, label, shape], callee) {
+    super(role, label);
+    this.frame = frame;
+    this.slot = slot;
+    this.site = site;
+    this.shape = shape;
+    this.callee = callee;
+    frame.slots[slot] = frame.slots[slot + 1] = NOTHING;
+  }
+
+  resolve() {
+    if (this.#isResolved) return;
+    this.#isResolved = true;
+    const { slots } = this.frame;
+    const [self, key] = [slots[this.slot], slots[this.slot + 1]];
+    const args = [...this.shape].flatMap((letter, index) => {
+      const given = slots[this.slot + 2 + index] ?? NOTHING;
+      return letter === "s" ? this.frame.spread(given) : given;
+    });
+    this.aim(this.callee ?? (isObject(key.value) ? null : peek(self.value, key.value)), self, args);
+  }
+
+  /** @param {unknown} result */
+  end(result) {
+    const { frame, role, parent } = this;
+    const [kind, matcher] = role.split(" ");
+    if (Recording.active) frame.visit(this.site);
+    const shadow = attempt(this.label, () => {
+      if (kind !== "expect" && (!matcher || this.returns.length)) return this.conclude(result);
+      this.resolve();
+      if (kind === "assert") return recordAssertion(matcher, this.args);
+      if (kind === "matcher") return recordAssertion(matcher, [frame.subject, ...this.args]);
+      frame.subject = this.args[0] ?? NOTHING;
+      // Chai asserts some things by reading a property, which is no call.
+      if (typeof frame.subject.value === "boolean") recordAssertion("ok", [frame.subject]);
+    });
+    Call.current = parent;
+    frame.slots[this.slot] = of(shadow, result);
+    return result;
+  }
+}
+
+module.exports = { Call, WrittenCall, applyModel, settle };

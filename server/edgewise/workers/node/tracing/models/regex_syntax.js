@@ -1,0 +1,73 @@
+"use strict";
+// A regular expression in the syntax of the solver's patterns.
+
+const { OPAQUE } = require("../shadows.js");
+
+const SPACES = String.raw`\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff`;
+const BREAKS = String.raw`\n\r\u2028\u2029`;
+const ANYTHING = String.raw`[\s\S]`;
+const ESCAPE = String.raw`\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|u\{[\da-fA-F]+\}|[^])`;
+const TOKEN = new RegExp(
+  String.raw`${ESCAPE}|\[(?:\\[^]|[^\]])*\]|\(\?<(?![=!])[^>]*>|\(\??|\{\d+,?\d*\}|[{.^$]`,
+  "g",
+);
+const IN_CLASS = new RegExp(String.raw`(?<=\\[dDwWsS])-|-(?=\\[dDwWsS]|-)|${ESCAPE}|[[&~|]`, "g");
+
+/** @typedef {{pattern: string, names: (string | undefined)[]}} Translation `names` is by group. */
+/** @type {Map<string, Translation>} */
+const translations = new Map();
+
+/** @param {string} escape @param {boolean} inClass */
+function translateEscape(escape, inClass) {
+  const letter = escape[1];
+  if (escape.startsWith("\\u{")) return `\\U${escape.slice(3, -1).padStart(8, "0")}`;
+  if (escape.length > 2 || "dDwWbBfnrtv".includes(letter)) return escape;
+  if (letter === "s") return inClass ? SPACES : `[${SPACES}]`;
+  if (letter === "S") return inClass ? escape : `[^${SPACES}]`;
+  if (letter === "0") return "\\x00";
+  if (/[1-9ckpP]/.test(letter)) throw OPAQUE;
+  return /[a-z]/i.test(letter) ? letter : escape;
+}
+
+/** @param {string} token */
+function translateClass(token) {
+  if (token === "[]" || token === "[^]") return token === "[]" ? String.raw`[^\s\S]` : ANYTHING;
+  const inside = token
+    .slice(1, -1)
+    .replace(IN_CLASS, (found) =>
+      found[0] === "\\" ? translateEscape(found, true) : `\\${found}`,
+    );
+  return `[${inside}]`;
+}
+
+/**
+ * Back-references, Unicode properties and set notation have no model.
+ * @param {RegExp} regex A sticky one becomes one that is anchored.
+ */
+function translate({ source, flags }) {
+  const known = translations.get(`${flags}/${source}`);
+  if (known) return known;
+  if (flags.includes("v")) throw OPAQUE;
+  /** @type {Translation["names"]} */
+  const names = [undefined];
+  /** @type {Record<string, string>} */
+  const special = {
+    "{": "\\{",
+    ".": flags.includes("s") ? ANYTHING : `[^${BREAKS}]`,
+    "^": flags.includes("m") ? `(?<![^${BREAKS}])` : "\\A",
+    $: flags.includes("m") ? `(?![^${BREAKS}])` : "\\Z",
+  };
+  const body = source.replace(TOKEN, (token) => {
+    if (token[0] === "\\") return translateEscape(token, false);
+    if (token[0] === "[") return translateClass(token);
+    if (token[0] !== "(" || token === "(?") return special[token] ?? token;
+    names.push(token.slice(3, -1) || undefined);
+    return "(";
+  });
+  const pattern =
+    (flags.includes("i") ? "(?i)" : "") + (flags.includes("y") ? `\\A(?:${body})` : body);
+  translations.set(`${flags}/${source}`, { pattern, names });
+  return { pattern, names };
+}
+
+module.exports = { translate };
