@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 from collections import Counter
 from random import Random
 
@@ -76,3 +77,22 @@ def test_hypothesis_replays_generated_and_mutated_choices_exactly(strategy):
             assert (real.misaligned_at, len(real.choices)) == (None, len(data.values))
             corpus.add(Seed(data, (), 1, 1))
     assert len(corpus.seeds) > 100
+
+
+@pytest.mark.parametrize(
+    ("constants", "wanted"),
+    [
+        ([r"^rgb\((\d+),(\d+)\)$", "([unclosed]+", "[[:alpha:]]+"], r"rgb\(\d+,\d+\)"),
+        ([0x2E3A, 0x2E3B], "\u2e3a\u2e3b"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_text_is_made_of_what_the_codes_patterns_and_code_points_stand_for(constants, wanted):
+    generator = Generator(Random(1))
+    generator.dictionary.add(generator.dictionary.functions, constants)
+
+    def text():
+        generator.restyle()
+        return FastData((), generator).draw(st.text())
+
+    assert any(re.search(wanted, text()) for _ in range(3000))

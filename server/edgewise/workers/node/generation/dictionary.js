@@ -9,6 +9,7 @@ const LONGEST_WORD = 40;
 const LONGEST_ALPHABET = 128;
 /** Text this short may be a word even though it reads as a pattern. */
 const LONGEST_AMBIGUOUS = 6;
+const [TAB, LAST_CHARACTER] = [9, 0x10ffff];
 const MOST_ENTRIES = 4000;
 const PIECES = /\w+|[^\w\s]+/g;
 
@@ -24,6 +25,8 @@ class Shelf {
   strings = [];
   /** @type {string[]} Texts with no character twice, such as the digits of a numeral system. */
   alphabets = [];
+  /** @type {string[]} */
+  characters = [];
   /** @type {Sampler[]} */
   patterns = [];
   /** @type {Set<unknown>} */
@@ -49,6 +52,10 @@ class Shelf {
     const number = Number(value);
     if (!(Math.abs(number) < 1e300)) return;
     this.floats.push(number);
+    // Scanners compare code units, and spell them as numbers.
+    if (Number.isInteger(number) && number >= TAB && number <= LAST_CHARACTER) {
+      this.characters.push(String.fromCodePoint(number));
+    }
     if (Number.isInteger(number)) this.bigints.push(BigInt(value));
     if (Number.isInteger(number) && Math.abs(number) <= 2 ** 53) this.integers.push(number);
   }
@@ -56,7 +63,7 @@ class Shelf {
   /** @param {string} text */
   #addText(text) {
     const { length } = text;
-    const sampler = isPattern(text) && !isProse(text) && samplerOf(text);
+    const sampler = isPattern(text) && samplerOf(text);
     if (sampler) this.patterns.push(sampler);
     if (
       length > 2 &&
@@ -101,6 +108,8 @@ class Dictionary {
   strings = [];
   /** @type {string[][]} */
   alphabets = [];
+  /** @type {string[][]} */
+  characters = [];
   /** @type {Sampler[][]} */
   patterns = [];
 
@@ -119,6 +128,7 @@ class Dictionary {
     this.bigints = filled(own.map((each) => each.bigints));
     this.floats = filled(own.map((each) => each.floats));
     this.strings = filled([...own, general].map((each) => each.strings));
+    this.characters = filled(own.map((each) => each.characters));
     this.patterns = filled(own.map((each) => each.patterns));
     this.alphabets = filled(own.map((each) => each.alphabets));
   }

@@ -90,7 +90,10 @@ class Texts extends Source {
 
   /** @param {Alphabet} alphabet */
   #piece(alphabet) {
-    return (this.random() < 0.5 && this.#word()) || this.pick(this.#characters(alphabet));
+    const kind = this.random();
+    const piece = kind < 0.45 ? this.#word() : kind < 0.57 && this.word(this.dictionary.characters);
+    const fits = piece && alphabet.has(Number(piece.codePointAt(0)));
+    return fits ? piece : this.pick(this.#characters(alphabet));
   }
 
   /** @param {Alphabet} alphabet */

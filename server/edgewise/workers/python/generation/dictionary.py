@@ -10,6 +10,7 @@ from edgewise.choices import Choice
 LONGEST_WORD = 40
 LONGEST_ALPHABET = 128
 MOST_ENTRIES = 4000
+_PATTERN_SIGNS = re.compile(r"^\^|[^\\]\$$|\\[dwsDWS]|\[[^\] ]{2,}\]|\([^) ]*\||[\])][*+?{]")
 _PIECES = re.compile(r"\w+|[^\w\s]+")
 
 
@@ -23,6 +24,8 @@ class Shelf:
         self.bytes: list[bytes] = []
         self.alphabets: list[str] = []
         """Texts with no character twice, such as the digits of a numeral system."""
+        self.patterns: list[str] = []
+        """Texts that read as regular expressions."""
         self._known: set[tuple[int, Choice]] = set()
 
     def add(self, values: Iterable[Choice]) -> None:
@@ -40,6 +43,8 @@ class Shelf:
         text = value if isinstance(value, str) else value.decode("latin-1")
         if 2 < len(text) <= LONGEST_ALPHABET and len(set(text)) == len(text) and not _is_word(text):
             self._put(self.alphabets, text)
+        if _PATTERN_SIGNS.search(text):
+            self._put(self.patterns, text)
         if not text or len(text) > LONGEST_WORD or _is_prose(text):
             return
         self._put(self.strings, text)
@@ -76,6 +81,7 @@ class Dictionary:
         self.strings: list[list[str]] = []
         self.bytes: list[list[bytes]] = []
         self.alphabets: list[list[str]] = []
+        self.patterns: list[list[str]] = []
 
     def add(self, shelf: Shelf, values: Iterable[Choice]) -> None:
         shelf.add(values)
@@ -86,3 +92,4 @@ class Dictionary:
         self.strings = [each.strings for each in shelves if each.strings]
         self.bytes = [each.bytes for each in shelves if each.bytes]
         self.alphabets = [each.alphabets for each in shelves[:-1] if each.alphabets]
+        self.patterns = [each.patterns for each in shelves[:-1] if each.patterns]

@@ -6,13 +6,16 @@ With few pieces they repeat and meet, which is what gives a string a shape that 
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Sequence
+from functools import cache
 from random import Random
 from typing import Any, AnyStr, Generic
 
 from edgewise.workers.python.generation.alphabets import Alphabet
 from edgewise.workers.python.generation.dictionary import Dictionary
 from edgewise.workers.python.generation.integers import Integers
+from edgewise.workers.python.generation.regex_samples import likely_matches
 from edgewise.workers.python.generation.source import Source
 
 _COUNTS = (0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 12, 14, 16, 20)
@@ -35,6 +38,17 @@ _BYTE_CLASSES = (
     _BYTES[48:58],
     [b"\x00", b"\x01", b"\x7f", b"\x80", b"\xff", b"\xfe", b"\n", b"\r", b" ", b"\xc3", b"\xc0"],
 )
+
+
+@cache
+def _matches(pattern: str) -> Sequence[str]:
+    # A warning about the pattern is for the code that owns it to raise.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return likely_matches(re.compile(pattern)) or [""]
+        except (re.error, OverflowError, ValueError):
+            return [pattern]
 
 
 class Texts(Source, Generic[AnyStr]):
@@ -159,7 +173,15 @@ class Strings(Texts[str]):
         return [chr(alphabet.characters[self.below(reach)]) for _ in range(3)]
 
     def _word(self) -> str | None:
-        return self.word(self.dictionary.strings) if self.random() < 0.9 else self._numeral()
+        kind = self.random()
+        if kind < 0.1:
+            return self._numeral()
+        if kind < 0.25 and (pattern := self.word(self.dictionary.patterns)):
+            return self.pick(_matches(pattern))
+        # Scanners compare code points, and spell them as numbers.
+        if kind > 0.9 and 9 <= (point := self.word(self.dictionary.integers) or 0) <= 0x10FFFF:
+            return chr(point)
+        return self.word(self.dictionary.strings)
 
     def _numeral(self) -> str:
         if self.random() < 0.4:
