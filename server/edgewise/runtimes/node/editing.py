@@ -19,7 +19,8 @@ def pin_edits(path: Path, text: str, found: FoundProperty, pin: Pin) -> list[Sou
 
 def assertion_edits(path: Path, text: str, hypothesis: Hypothesis) -> list[SourceEdit]:
     fields = {"formula", "guard", "point", "line", "function", "function_line"}
-    return _edits("assert", path, text, **hypothesis.model_dump(include=fields))
+    details = hypothesis.model_dump(include=fields)
+    return _edits("assert", path, text, column=hypothesis.span.column, **details)
 
 
 def _edits(operation: str, path: Path, text: str, **details: object) -> list[SourceEdit]:

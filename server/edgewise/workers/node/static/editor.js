@@ -125,6 +125,15 @@ class Editor {
     this.insert(last.end + rest.length, gap + text + comma);
   }
 
+  /**
+   * @param {string[]} statements
+   * @param {string} indentation Of the line on which the block opens.
+   */
+  block(statements, indentation) {
+    const lines = statements.map((each) => `\n${indentation}${this.step}${each}`);
+    return `{${lines.join("")}\n${indentation}}`;
+  }
+
   /** The edits as SourceEdits, once the result is known to parse. */
   finish() {
     const edits = this.#edits.toSorted((a, b) => a.start - b.start);
