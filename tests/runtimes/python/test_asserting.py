@@ -2,8 +2,9 @@ import pytest
 
 from edgewise.campaign.report import Hypothesis
 from edgewise.errors import UserError
+from edgewise.runtimes.edits import apply_edits
 from edgewise.runtimes.protocol import Span
-from edgewise.runtimes.python.pinning import apply_edits, assertion_edits
+from edgewise.runtimes.python.asserting import assertion_edits
 
 
 def asserted(text, point, formula, guard=None):

@@ -6,8 +6,9 @@ import pytest
 
 from edgewise.errors import UserError
 from edgewise.runtimes.discovery import find_properties
+from edgewise.runtimes.edits import apply_edits
 from edgewise.runtimes.protocol import Pin
-from edgewise.runtimes.python.pinning import apply_edits, pin_edits
+from edgewise.runtimes.python.pinning import pin_edits
 
 HEAD = "from hypothesis import given, strategies as st\n"
 TEST = '@given(st.none())\ndef test_it(x):\n    assert x is None, f"pinned {x!a}"\n'

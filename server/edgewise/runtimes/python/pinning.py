@@ -4,14 +4,12 @@ import ast
 import builtins
 
 from edgewise.errors import UserError
+from edgewise.runtimes.edits import SourceEdit
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.protocol import Pin
-from edgewise.runtimes.python.asserting import assertion_edits
 from edgewise.runtimes.python.editing import (
     Editor,
     Function,
-    SourceEdit,
-    apply_edits,
     bindings,
     enclosing_scopes,
     first_line,
@@ -25,8 +23,6 @@ from edgewise.runtimes.python.editing import (
     shape,
 )
 from edgewise.runtimes.python.names import Names
-
-__all__ = ["SourceEdit", "apply_edits", "assertion_edits", "pin_edits"]
 
 
 def pin_edits(text: str, found: FoundProperty, pin: Pin) -> list[SourceEdit]:
