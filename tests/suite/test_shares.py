@@ -67,6 +67,11 @@ def test_progress_is_favoured_from_the_start_of_a_suite_to_its_end():
         assert progressing > 2 * others
 
 
+def test_an_early_campaign_leaves_time_for_a_later_one():
+    spent = simulate(60, 2, [index in (1, 4) for index in range(8)])
+    assert min(spent[1], spent[4]) > 1.4 * max(spent[0], spent[2], spent[3])
+
+
 def test_a_tight_budget_gives_some_a_turn_that_is_of_use():
     spent = simulate(20, 2, [False] * 400)
     assert sum(seconds >= 2 * START_UP for seconds in spent) > 50

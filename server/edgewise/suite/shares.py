@@ -55,7 +55,9 @@ class Shares:
         turns = math.ceil(waiting / self._lanes) * self._lanes
         owed = turns * max((1 - _KEPT_BACK) * self.even, self.least)
         owed += max(waiting - _LENDERS, 0) * _KEPT_BACK * self.even
-        seconds = min(sum(free) - owed, report.seconds)
+        # It leaves as much as it has borrowed, for later campaigns that make progress too.
+        borrowed = max(report.seconds - (1 - _KEPT_BACK) * self.even, 0.0)
+        seconds = min((sum(free) - owed - borrowed) / 2, report.seconds)
         return seconds if seconds >= _SHORTEST_TURN else 0.0
 
 
