@@ -273,6 +273,8 @@ class Open(BaseModel):
     seed: int
     patience: float
     """Seconds that one execution may take, until the usual time is known."""
+    lines: tuple[int, int] | None = None
+    """The property's first and last line, for a worker that cannot tell."""
 
 
 class Opened(BaseModel):

@@ -96,16 +96,13 @@ class NodeRuntime(Runtime):
     def start(self, build: Build, property_id: str) -> Worker:
         cold = partial(self._start_with_buffers, build, property_id)
         source = self._source(property_id)
-        location = source and source.span.model_copy(
-            update={"path": property_id.partition("::")[0]}
-        )
         waiting_for, spare = self._spares.pop(build, (None, None))
         if spare and waiting_for == property_id and self._is_current(spare):
             give_buffers(spare.folder, self.project.buffers)
-            return NodeWorker(property_id, location, spare, restart=cold)
+            return NodeWorker(property_id, source, spare, restart=cold)
         if spare:
             spare.end()
-        return NodeWorker(property_id, location, cold())
+        return NodeWorker(property_id, source, cold())
 
     def stand_by(self, build: Build, property_id: str) -> None:
         waiting_for, spare = self._spares.get(build, (None, None))

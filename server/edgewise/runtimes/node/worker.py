@@ -6,8 +6,9 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
+from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.lines import Closed, Lines
-from edgewise.runtimes.protocol import Collected, Open, Opened, Span
+from edgewise.runtimes.protocol import Collected, Open, Opened
 from edgewise.runtimes.spawning import Spawned
 from edgewise.runtimes.worker import Poll, Worker
 
@@ -25,14 +26,14 @@ class NodeWorker(Worker):
     def __init__(
         self,
         property_id: str,
-        location: Span | None,
+        source: FoundProperty | None,
         process: Spawned,
         restart: Callable[[], Spawned] | None = None,
     ) -> None:
         """`restart` replaces a process that stood by, in case the runner gave up waiting."""
         super().__init__(Lines(socket.socket()), self._supervise)
         self._property = property_id
-        self._location = location
+        self._source = source
         self._process = process
         self._restart = restart
 
@@ -66,10 +67,13 @@ class NodeWorker(Worker):
         return account_for(self._process, self._property)
 
     def open(self, request: Open, seconds: float, poll: Poll = None) -> Opened:
-        opened = super().open(request, seconds, poll)
+        source, path = self._source, self._property.partition("::")[0]
+        lines = source and (source.first_line, source.last_line)
+        opened = super().open(request.model_copy(update={"lines": lines}), seconds, poll)
         if opened.status == "definition-error" and (block := _BLOCK.search(opened.message)):
             return Opened(status="blocked", message=block[0])
-        return opened.model_copy(update={"location": self._location})
+        location = source and source.span.model_copy(update={"path": path})
+        return opened.model_copy(update={"location": location})
 
 
 def _read_slate(slate: bytes) -> Any:

@@ -47,22 +47,34 @@ class Runner {
     this.watcher = null;
     this.generated = false;
     this.entered = false;
+    /** @type {ReturnType<typeof this.test.takeVerdict> | undefined} */
+    this.unthrown = undefined;
   }
 
   /**
    * @param {import("./types").Supply} supply
    * @param {import("./types").Watcher | null} [watcher]
    * @param {number | null} [example]
-   * @returns {import("./types").Steps<Execution>}
+   * @param {(() => import("./types").Supply | null) | null} [again] Told of each execution that
+   * passes without waiting. While it gives another input, that one is run in the same step.
+   * @returns {import("./types").Steps<Execution>} The last execution.
    */
-  *run(supply, watcher = null, example = null) {
-    probes.clear();
+  *run(supply, watcher = null, example = null, again = null) {
     this.watcher = watcher;
-    this.generated = this.entered = false;
+    const step = () => {
+      for (;;) {
+        probes.clear();
+        this.generated = this.entered = false;
+        const result = this.call(supply, example);
+        const next = result === null && again !== null && this.isCalm(supply) ? again() : null;
+        if (next === null) return result;
+        supply = next;
+      }
+    };
     /** @type {Outcome} */
     let outcome;
     try {
-      outcome = /** @type {Outcome} */ (yield () => this.call(supply, example));
+      outcome = /** @type {Outcome} */ (yield step);
     } catch (error) {
       outcome = { error };
     }
@@ -113,13 +125,18 @@ class Runner {
     this.watcher?.enter(args);
   }
 
+  /** Nothing has happened beside the check's own result. @param {import("./types").Supply} supply */
+  isCalm(supply) {
+    this.unthrown ??= this.test.takeVerdict();
+    return !(this.unthrown || this.guard.blocks.length || this.mishaps.any || supply.overrun);
+  }
+
   /** @param {Outcome} outcome @param {import("./types").Supply} supply @returns {Execution} */
   conclude(outcome, supply) {
     const { guard, mishaps } = this;
-    const unthrown = this.test.takeVerdict();
-    if (outcome === null && !(unthrown || guard.blocks.length || mishaps.any || supply.overrun)) {
-      return PASSED;
-    }
+    if (this.isCalm(supply) && outcome === null) return PASSED;
+    const { unthrown } = this;
+    this.unthrown = undefined;
     if (!this.entered) probes.setApart();
     const { exit, stray } = mishaps.take();
     const error = outcome?.error;
@@ -131,7 +148,10 @@ class Runner {
     if (skipped !== undefined) return { status: "skipped", error, detail: skipped };
     if (outcome) {
       const isIllDefined =
-        !this.generated || error instanceof BadReturn || probes.isPreconditionError(error);
+        !this.generated ||
+        error instanceof BadReturn ||
+        (error !== undefined && error === supply.thrown) ||
+        probes.isPreconditionError(error);
       return { status: isIllDefined ? "definition-error" : "failed", error, detail: "" };
     }
     if (unthrown) return { status: "failed", error: unthrown.error, detail: "" };

@@ -31,11 +31,15 @@ class Failures {
   }
 
   describe(/** @type {unknown} */ error) {
-    const frames = this.places(error).map((place) => ({
-      ...place,
-      path: this.isOwn(place) ? this.sources.relative(place.path) : place.path,
-      text: this.isOwn(place) ? this.sources.line(place.path, place.line) : "",
-    }));
+    const frames = this.places(error).map((place) => {
+      if (!this.isOwn(place)) return { ...place, text: "" };
+      const { sources } = this;
+      return {
+        ...place,
+        path: sources.relative(place.path),
+        ...sources.line(place.path, place.line),
+      };
+    });
     frames.splice(MOST_FRAMES / 2, frames.length - MOST_FRAMES);
     return {
       key: this.key(error),

@@ -4,19 +4,10 @@
 const { appendFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { onFunction } = require("./adapter/patching.js");
-const { mayWait, takeOver } = require("./adapter/property.js");
+const { mayWait } = require("./adapter/property.js");
 const { callers } = require("./callers.js");
-const { Channel } = require("./channel.js");
-const { Runner } = require("./execution.js");
-const { Failures } = require("./failures.js");
-const { Mishaps } = require("./mishaps.js");
-const output = require("./output.js");
-const probes = require("./probes.js");
 const { runningTest } = require("./runners");
-const { cancelRunnerTimers } = require("./runners/timers.js");
-const { Service } = require("./service.js");
 const { Slate } = require("./slate.js");
-const { drive } = require("./steps.js");
 
 const VITEST_WRAPPER = /@fast-check[\\/]vitest[\\/]/;
 const SEED_SUFFIX = / \(with seed=-?[\d.e+-]+\)$/;
@@ -35,8 +26,6 @@ class Session {
     /** @type {Map<string, number>} */
     this.ordinals = new Map();
     this.serving = false;
-    /** @type {Channel | undefined} */
-    this.connection = undefined;
     onFunction("assert", (assert, realm) => {
       return (/** @type {any} */ property, /** @type {any} */ parameters) =>
         this.intercept(assert, realm, property, parameters);
@@ -58,18 +47,9 @@ class Session {
     }
     if (name !== configuration.property) return mayWait(property) ? Promise.resolve() : undefined;
 
-    const runner = new Runner(property, parameters?.examples ?? [], {
-      configuration,
-      test,
-      guard: this.guard,
-      slate: this.slate,
-      failures: new Failures(this.sources, test),
-      mishaps: new Mishaps(),
-    });
-    return takeOver(assert, property, parameters, runner.check, (check) => {
-      runner.check = check;
-      return this.serve(runner, realm);
-    });
+    this.serving = true;
+    const call = { assert, realm, property, parameters, test };
+    return require("./visit.js").visit(call, this);
   }
 
   /** @param {string[]} titles */
@@ -78,43 +58,6 @@ class Session {
     const ordinal = (this.ordinals.get(name) ?? 0) + 1;
     this.ordinals.set(name, ordinal);
     return ordinal > 1 ? `${name}#${ordinal}` : name;
-  }
-
-  /** @param {Runner} runner @param {any} realm */
-  serve(runner, realm) {
-    const { address, witness, build } = this.configuration;
-    cancelRunnerTimers();
-    this.serving = true;
-    const blocks = this.guard.blocks.splice(0);
-    if (witness || !address) return drive(require("./debugging.js").serve(runner, witness), runner);
-
-    const channel = this.guard.lifted(() => new Channel(address, this.slate.memory));
-    channel.send({ reached: true });
-    const open = channel.receive();
-    if (!open) return;
-    runner.seed = open.seed;
-    if (build === "plain") Error.stackTraceLimit = realm.Error.stackTraceLimit = 100;
-    runner.mishaps.watch(realm.process);
-    output.capture();
-    this.guard.checking = true;
-    channel.send({
-      status: "ready",
-      runtime: `Node ${process.versions.node}, ${this.configuration.packages}`,
-      examples: runner.examples.length,
-      asynchronous: runner.asynchronous,
-      sources: { ...this.sources.served(), ...probes.sources() },
-      blocks: [...new Set(blocks)],
-    });
-    const served = new Service(runner, channel, open.patience).serve();
-    const finish = () => this.finish(runner, channel);
-    return served ? served.then(finish) : finish();
-  }
-
-  /** The test goes on, and its hooks tear down. @param {Runner} runner @param {Channel} channel */
-  finish(runner, channel) {
-    this.serving = this.guard.checking = false;
-    runner.mishaps.stop();
-    channel.release();
   }
 }
 

@@ -7,6 +7,7 @@ const { sourceDigest } = require("./digests.js");
 
 const { appendFileSync, existsSync, readFileSync } = fs;
 const realpath = fs.realpathSync.native;
+const LONGEST_LINE = 300;
 const SOURCE = /(?<!\.d|\.config|rc)\.([cm]?[jt]s|[jt]sx)$/;
 const FOREIGN = /(^|[\\/])(node_modules|\.[^\\/.][^\\/]*)([\\/]|$)/;
 
@@ -23,7 +24,7 @@ class Sources {
     this.buffers = undefined;
     /** @type {Map<string, boolean>} */
     this.judged = new Map();
-    /** @type {Map<string, string[]>} */
+    /** @type {Map<string, { line: number, text: string }[]>} */
     this.lines = new Map();
   }
 
@@ -103,10 +104,22 @@ class Sources {
     return Object.fromEntries(notes.map((note) => JSON.parse(note)));
   }
 
-  /** @param {string} file @param {number} line */
+  /**
+   * JavaScript also ends a line at U+2028 and U+2029, which editors do not.
+   * @param {string} file
+   * @param {number} line As a stack counts it.
+   */
   line(file, line) {
-    if (!this.lines.has(file)) this.lines.set(file, this.text(file).split(/\r\n?|\n/));
-    return (this.lines.get(file)?.[line - 1] ?? "").trim().slice(0, 300);
+    if (!this.lines.has(file)) {
+      const lines = this.text(file)
+        .split(/\r\n?|\n/)
+        .flatMap((text, index) => {
+          const shown = { line: index + 1, text: text.trim().slice(0, LONGEST_LINE) };
+          return text.split(/[\u2028\u2029]/).map(() => shown);
+        });
+      this.lines.set(file, lines);
+    }
+    return this.lines.get(file)?.[line - 1] ?? { line, text: "" };
   }
 }
 

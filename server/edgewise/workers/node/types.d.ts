@@ -41,6 +41,8 @@ export interface Supply {
   input(): Input;
   /** The input grew past its limit, or a filter rejected too much: the execution is discarded. */
   readonly overrun: boolean;
+  /** What a generator threw, even one that the check called. */
+  readonly thrown?: unknown;
 }
 
 /** The part of a fast-check property that generates and shrinks. */

@@ -4,7 +4,8 @@
 const { hooks } = require("../hooks.js");
 
 const FAST_CHECK = /[\\/]fast-check[\\/]lib[\\/].*\.[cm]?js$/;
-const DECLARATION = /^(?:export )?(?:function (\w+)\(|class (\w+) |var (\w+) = class )/gm;
+const DECLARATION =
+  /^(?:export )?(?:\/\*\*@\w+\*\/ ?)?(?:function (\w+)\(|class (\w+) |var (\w+) = class )/gm;
 
 /** @type {Map<string, ((original: any, realm: any) => any)[]>} */
 const replacers = new Map();
