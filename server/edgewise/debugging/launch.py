@@ -11,7 +11,8 @@ from edgewise.digests import digest
 from edgewise.home import cache_directory
 from edgewise.project import Project
 from edgewise.runtimes.discovery import find_properties, read_source
-from edgewise.runtimes.node.process import WORKER, give_buffers, prepare_run
+from edgewise.runtimes.node.process import give_buffers, prepare_run
+from edgewise.runtimes.node.programs import SOURCES
 from edgewise.runtimes.node.runners import plan_run
 from edgewise.runtimes.node.titles import find_source, patterns_for_name
 from edgewise.runtimes.protocol import Input
@@ -84,7 +85,7 @@ def _node(project: Project, property_id: str, input_: Input, scratch: Path) -> C
         "env": _additions(environment),
         "outputCapture": "std",
         "pauseForSourceMap": True,
-        "skipFiles": ["<node_internals>/**", "**/node_modules/**", f"{WORKER}/**"],
+        "skipFiles": ["<node_internals>/**", "**/node_modules/**", f"{SOURCES}/**"],
         "whileChecking": "__edgewise.checking",
     }
 

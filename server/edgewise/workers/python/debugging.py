@@ -13,7 +13,6 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
-import hypothesis
 import pytest
 
 from edgewise.choices import decode_choices
@@ -33,7 +32,6 @@ from edgewise.workers.python.session import own_arguments
 CHECKING = "edgewise_checking"
 """A built-in name for breakpoint conditions, which the debugger evaluates in the user's frames."""
 _FOR_READING = ["--assert=rewrite", "-Wignore::pytest.PytestAssertRewriteWarning", "--no-header"]
-_MACHINERY = tuple(os.path.dirname(file) + os.sep for file in (__file__, hypothesis.__file__))
 
 
 def debug(plan_file: str) -> int | str:
@@ -85,10 +83,11 @@ class OneWitness:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        """Show the traceback from the check down."""
         if error := call.excinfo:
-            error.traceback = error.traceback.filter(
-                lambda entry: not str(entry.path).startswith(_MACHINERY)
-            )
+            entries = error.traceback
+            ours = [index for index, entry in enumerate(entries) if entry.path == Path(__file__)]
+            error.traceback = entries[max(ours, default=-1) + 1 :] or entries
 
     def _run(self, given: GivenTest) -> None:
         choices, example = self._plan["input"]["choices"], self._plan["input"]["example"]
