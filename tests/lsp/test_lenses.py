@@ -35,3 +35,17 @@ def test_the_cases_of_a_parametrized_property_share_one_lens_and_their_coverage(
     [error] = editor.diagnostics("test_fees.py", "counterexample")
     assert error["message"].startswith("test_fee[-1] fails with n=6")
     assert editor.act("test_fees.py", "assert", "Replay the counterexample")["reproduced"]
+
+
+def test_an_editor_without_a_plugin_reaches_the_switches_by_code_action(connect):
+    editor = connect(UNREACHABLE, automatic=False)
+    editor.explore(PROPERTY)
+    for hide, show in [("Hide Edgewise's unc", "Show Edgewise's unc"), ("Dismiss", "Bring back")]:
+        place = ("fees.py", "n < 0") if hide == "Dismiss" else ("test_fees.py", "assert")
+        editor.act(*place, hide)
+        assert editor.marked("fees.py", "uncovered-edge") == []
+        editor.act("test_fees.py", "assert", show)
+        assert editor.marked("fees.py", "uncovered-edge") == ["n < 0"]
+
+    editor.act("test_fees.py", "assert", "Withdraw")
+    assert editor.status("test_fees.py") == "Edgewise: needs your consent to run"

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import signal
 import subprocess
@@ -26,7 +27,7 @@ def assert_all_end(pids):
 
 
 def test_the_server_imports_no_solver_and_no_test_framework():
-    script = "import sys, edgewise.cli.main, edgewise.lsp.server; print(*sys.modules)"
+    script = "import sys, edgewise.cli.main, edgewise.lsp.handlers; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "pygls" in modules
     assert not {"z3", "hypothesis", "pytest", "edgewise.campaign.campaign"} & set(modules)
@@ -57,6 +58,24 @@ def test_a_campaign_process_that_dies_is_replaced_and_the_search_goes_on(connect
     editor.wait(lambda: len(set(descendants(editor.process.pid)) - set(family)) >= 3)
     assert editor.states() == ["running"]
     assert_all_end(family)
+
+
+def test_a_campaign_outlives_the_death_of_each_process_below_it(connect, language):
+    editor = connect(unreachable(language), maxExecutions=None)
+    editor.command("edgewise.run", language.property)
+    editor.wait(lambda: editor.marked(language.source, "uncovered-edge"))
+    for pid in descendants(descendants(editor.process.pid)[0]):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+
+    def executions():
+        return editor.sent("edgewise/status")[-1]["executions"]
+
+    editor.linger(1)
+    before = executions()
+    editor.wait(lambda: executions() > before or editor.states()[-1] != "running")
+    assert editor.states()[-1] in ("running", "idle")
+    assert editor.diagnostics(language.test, "counterexample") == []
 
 
 def test_a_campaign_process_that_hangs_is_ended_and_replaced(connect):

@@ -35,6 +35,7 @@ class Client:
         """The title to choose when asked, or an exception for an editor that cannot ask."""
         self.received = []
         self.published = {}
+        self._published_versions = {}
         self._replies = {}
         self.buffers = {}
         self.versions = {}
@@ -191,6 +192,8 @@ class Client:
 
     def marked(self, name, code, stale=False):
         """The text under each mark that was found on the present text, or else on an earlier."""
+        if (self._published_versions.get(self.uri(name)) or 1) != self.versions.get(name, 1):
+            return []
         found = (d for d in self.diagnostics(name, code) if d["message"].endswith(STALE) == stale)
         return [self.quote(name, diagnostic["range"]) for diagnostic in found]
 
@@ -248,6 +251,7 @@ class Client:
         method, params = message.get("method"), message.get("params")
         if method == "textDocument/publishDiagnostics":
             self.published[params["uri"]] = params["diagnostics"]
+            self._published_versions[params["uri"]] = params.get("version")
         elif method == "workspace/applyEdit":
             self._send(id=message["id"], result=self._apply(params["edit"]))
         elif method == "window/showMessageRequest" and isinstance(self.answer, Exception):

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
+from lsprotocol import types
+
 from edgewise.lsp import views
 from edgewise.lsp.dismissals import Dismissals
 from edgewise.lsp.documents import Document, Documents
@@ -14,7 +16,13 @@ from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.following import LineShift
 from edgewise.lsp.marks import Mark, Marker
 from edgewise.lsp.narration import Story
-from edgewise.lsp.options import EditorOptions, NarrationStyle
+from edgewise.lsp.options import EditorOptions, MarkKind, NarrationStyle
+from edgewise.lsp.subject import Subject
+
+SWITCHED_KINDS: dict[MarkKind, str] = {
+    "uncovered-edge": "uncovered edges",
+    "hypothesis": "hypotheses",
+}
 
 
 @dataclass
@@ -51,6 +59,18 @@ class Display:
     def marker(self, exploration: Exploration) -> Marker:
         shown = partial(self._is_wanted, exploration.root)
         return Marker(exploration, self._documents, shown, self._options().debug)
+
+    def switches(self, exploration: Exploration) -> list[types.Command]:
+        """The commands that no mark offers."""
+        command = Subject(uri=self._documents.uri(exploration.path), name=exploration.name).command
+        shows = self._options().shows
+        commands = [
+            command(f"{'Hide' if shows(kind) else 'Show'} Edgewise's {marks}", "toggle", kind=kind)
+            for kind, marks in SWITCHED_KINDS.items()
+        ]
+        if self.dismissals.of(exploration.root):
+            commands.append(command("Bring back the dismissed marks", "restore"))
+        return [*commands, command("Withdraw Edgewise's consent for this workspace", "revoke")]
 
     def show(self, explorations: Iterable[Exploration], focus: Exploration | None) -> None:
         """Problems of every property; edges and hypotheses, which differ by property, of one."""
@@ -106,8 +126,10 @@ class Display:
             *(exploration.news, exploration.state, exploration.stale, exploration.found),
             *(focused, self._options(), len(self.dismissals.of(root))),
         )
-        fresh = before.fresh if basis == before.basis else list(self._results(exploration, focused))
-        return _Shown(epoch, basis, follow(fresh), follow(earlier))
+        fresh = before.fresh
+        if basis != before.basis or not all(map(follow.is_current, fresh)):
+            fresh = list(self._results(exploration, focused))
+        return _Shown(epoch, basis, fresh, follow(earlier))
 
     def _results(self, exploration: Exploration, focused: bool) -> Iterator[Mark]:
         if not exploration.stale:
@@ -130,6 +152,9 @@ class _Follower:
 
     def __call__(self, marks: list[Mark]) -> list[Mark]:
         return list(filter(None, map(self._follow, marks)))
+
+    def is_current(self, mark: Mark) -> bool:
+        return mark.document is self._present(mark.document.path)
 
     def _follow(self, mark: Mark) -> Mark | None:
         then, now = mark.document, self._present(mark.document.path)

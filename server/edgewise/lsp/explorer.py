@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import re
+import traceback
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -56,7 +57,7 @@ class Explorer:
     on_rest: Callable[[], None]
     """A search has come to its own end."""
     spawn: Callable[[Coroutine[None, None, object]], None]
-    child: Child = field(default_factory=Child)
+    child: Child
     search: Search | None = None
     examinations: dict[asyncio.Event, Exploration] = field(default_factory=dict)
     """The replays and shrinks under way, by the event that cancels each."""
@@ -169,9 +170,14 @@ class Explorer:
                 state, message = await self._explore(search)
         except (UserError, ChildLost) as error:
             state, message = "cannot-run", str(error)
+        except Exception as error:
+            traceback.print_exc()
+            state, message = "cannot-run", f"Edgewise itself failed, not your code: {error!r}"
         if state == "cannot-run" and SYNTAX_ERROR.search(message):
             state = "paused"
         if self.search is search:
+            if state == "skipped":
+                search.exploration.failing.clear()
             self._end(search, state, message)
             self.on_rest()
 

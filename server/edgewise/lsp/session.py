@@ -3,10 +3,12 @@
 import asyncio
 import math
 import time
+from functools import partial
 from pathlib import Path
 
 from lsprotocol import types
 
+from edgewise.lsp.child import Child
 from edgewise.lsp.display import Display
 from edgewise.lsp.documents import Documents, path_of
 from edgewise.lsp.editor import Editor
@@ -15,7 +17,7 @@ from edgewise.lsp.explorer import Aim, Explorer
 from edgewise.lsp.marks import Mark
 from edgewise.lsp.options import EditorOptions
 from edgewise.lsp.outlines import Outlines, property_at, property_named
-from edgewise.lsp.pacing import CURSOR_REST, EDIT_REST, Debounce, Typing
+from edgewise.lsp.pacing import CURSOR_REST, EDIT_REST, TYPING_REST, Debounce, Typing
 from edgewise.lsp.permission import Permission
 from edgewise.lsp.setups import Setups
 from edgewise.lsp.status import Announcer
@@ -27,7 +29,7 @@ DISK_CHECK_SHARE = 0.001
 
 
 class Session:
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, child: Child) -> None:
         self.editor = editor
         self.options = EditorOptions()
         self.documents = documents = Documents()
@@ -50,6 +52,7 @@ class Session:
             on_progress=self._tell,
             on_rest=self._revisit_failures,
             spawn=editor.spawn,
+            child=child,
         )
         self._under_cursor: Exploration | None = None
         self._cursor_rest = Debounce()
@@ -61,7 +64,6 @@ class Session:
     async def live(self) -> None:
         """Own the campaign process, and notice the changes that no editor reports."""
         try:
-            await self.explorer.child.start()
             cost = 0.0
             while True:
                 await asyncio.sleep(max(DISK_CHECK_INTERVAL, cost / DISK_CHECK_SHARE))
@@ -91,6 +93,8 @@ class Session:
     def exploration(self, path: Path, found: FoundProperty, keep: bool = True) -> Exploration:
         if not (exploration := self.explorations.get((path, found.name))):
             exploration = Exploration(self.documents.root_of(path), path, found)
+        if exploration.state == "new":
+            exploration.found = found
         if keep:
             self.explorations[path, found.name] = exploration
         return exploration
@@ -112,10 +116,15 @@ class Session:
             )
             for found in here
         ]
+        if near and own and consented and not self.client_reports_cursor:
+            # An editor with no plugin has no other way to these commands.
+            switches = partial(self.display.switches, self.exploration(path, here[0], keep=False))
+            own.append(Mark(document, own[0].range, actions=switches, lines=own[0].lines))
         return own + self.display.marks_in(path)
 
     def show(self) -> None:
-        self.display.show(self.explorations.values(), self.focus)
+        if not self.check_text():
+            self.display.show(self.explorations.values(), self.focus)
 
     async def opened(self, path: Path) -> None:
         """Start each language's runtime when its first test file is opened."""
@@ -172,11 +181,13 @@ class Session:
             self.explorer.stop()
         for exploration in flipped:
             self._tell(exploration)
-        self.show()
+        self.display.show(self.explorations.values(), self.focus)
         if (focus := self.focus) and (focus.stale or focus in flipped):
             if focus.stale and focus in flipped and not self.explorer.search:
                 self.editor.spawn(self.explorer.prepare(focus))
             self._typing_rest.call(self._typing.rest_after_edit(), self._search_again)
+        elif any(each.stale and each.failing for each in self.explorations.values()):
+            self._typing_rest.call(TYPING_REST, self._revisit_when_idle)
         return True
 
     def saved(self) -> None:
@@ -216,6 +227,10 @@ class Session:
             self.focus = None
             self.show()
 
+    async def _revisit_when_idle(self) -> None:
+        if not self.explorer.search:
+            self._revisit_failures()
+
     def _revisit_failures(self) -> None:
         """An edit has hidden other properties' errors, whether or not it mended them."""
         for each in self.explorations.values():
@@ -251,10 +266,9 @@ class Session:
         self.announcer.tell(exploration, focused=exploration is self.focus)
 
     def _changed(self, exploration: Exploration) -> None:
-        self.check_text()
+        self.show()
         if exploration is self.focus and exploration.has_run and not exploration.stale:
             self._typing.answered()
-        self.show()
         self._tell(exploration)
 
 

@@ -6,7 +6,6 @@ from typing import Literal
 
 from edgewise.campaign.jobs import Event
 from edgewise.campaign.report import Witness
-from edgewise.debugging.launch import plan_debugging
 from edgewise.errors import UserError
 from edgewise.lsp import source_edits, wording
 from edgewise.lsp.arguments import exploration_of, fresh_exploration_of
@@ -61,6 +60,9 @@ async def pin(session: Session, subject: Subject) -> None:
 
 async def debug(session: Session, subject: Subject) -> object:
     """A debugger's launch configuration, and the line on which to stop."""
+    # It brings both runtimes with it, which the server's start-up need not pay for.
+    from edgewise.debugging.launch import plan_debugging
+
     exploration = await fresh_exploration_of(session, subject)
     project = session.setups.of(exploration).project
     if not (known := exploration.witness(_chosen(exploration, subject)[1])):
