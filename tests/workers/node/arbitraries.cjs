@@ -16,7 +16,7 @@ const { shrink } = load("adapter/shrinking.js");
 const { Generator } = load("generation/generator.js");
 const { Corpus, Seed } = load("generation/corpus.js");
 const { Mutator } = load("generation/mutation.js");
-const { show } = load("literals");
+const { describeUse, show } = load("literals");
 globalThis.__edgewise = load("hooks.js").hooks;
 
 async function patchedFastCheck() {
@@ -289,6 +289,18 @@ function others(fc) {
         orders.add(first);
       }
       assert.equal(orders.size, 6);
+    },
+    "stateful arguments tell what the check did with them"() {
+      const draws = replaying({ choices: ["b1", "i2a", "b0", "i0", "i5", "i7"] });
+      const property = fc.property(fc.func(fc.nat()), fc.nat(), fc.gen(), fc.context(), () => true);
+      const [f, , g, context] = draws.generate(property).value;
+      context.log(`${f("x")} and ${g(fc.nat)}`);
+      const [calls, ...rest] = describeUse(draws.arguments);
+      assert.match(calls, /^Argument 1 after the check: .*\["x"\] => 42/s);
+      assert.deepEqual(rest, [
+        "Argument 3 after the check: [7]",
+        'Argument 4 after the check: {"logs":["42 and 7"]}',
+      ]);
     },
     "what a check does to a constant is undone in place"() {
       const shared = { list: [1], map: new Map([[1, 2]]), date: new Date(5) };

@@ -30,6 +30,8 @@ class Draws {
   limits = [];
   /** @type {any[]} In threes: a label, and the start and end of the choices made under it. */
   spans = [];
+  /** @type {unknown[] | null} Once they have been made. */
+  arguments = null;
   overrun = false;
   /** The overrun came from its size, and not from a filter. */
   oversized = false;
@@ -77,6 +79,7 @@ class Draws {
       if (offer.done) this.shrinks = this.shrinks.slice(0, step);
       else generated = offer.value;
     }
+    this.arguments = generated.value_;
     return generated;
   }
 

@@ -2,9 +2,11 @@
 // Arguments for people to read. Nothing is refused.
 
 const { types } = require("node:util");
-const { Writer, className, quote } = require("./values.js");
+const { Writer, className, containerKind, quote } = require("./values.js");
 
 const DEEPEST = 40;
+const CLONE = "fast-check/cloneMethod";
+const LONGEST_USE = 2000;
 const LONGEST_DESCRIPTION = 200;
 
 /**
@@ -17,6 +19,32 @@ function methodOf(value, name) {
     if (key !== undefined) return Reflect.get(value, key);
   }
   return undefined;
+}
+
+/**
+ * What an object says of itself.
+ * @param {any} value
+ */
+function describe(value) {
+  const method = methodOf(value, "fast-check/toStringMethod") ?? value.toString;
+  return typeof method === "function" ? String(method.call(value)) : "[object Object]";
+}
+
+/**
+ * What fast-check's stateful arguments recorded while the check ran: the values of `gen`, the
+ * calls of a `func`, a scheduler's order, a context's log.
+ * @param {any[]} args
+ * @returns {string[]}
+ */
+function describeUse(args) {
+  return Array.from(args).flatMap((value, index) => {
+    try {
+      if (Object(value) !== value || containerKind(value) || !methodOf(value, CLONE)) return [];
+      return `Argument ${index + 1} after the check: ${describe(value).slice(0, LONGEST_USE)}`;
+    } catch {
+      return [];
+    }
+  });
 }
 
 class ReadableWriter extends Writer {
@@ -53,13 +81,14 @@ class ReadableWriter extends Writer {
     if (name === "CommandsIterable")
       return this.list(value.commands.map((/** @type {any} */ it) => it.cmd));
     if (name === "SchedulerImplem") return "<a scheduler>";
-    if (typeof value === "function")
+    if (typeof value === "function") {
+      if (methodOf(value, CLONE)) return value.values ? "<fc.gen()>" : "<a generated function>";
       return value.name ? `<function ${value.name}>` : "<a function>";
-    const describe = methodOf(value, "fast-check/toStringMethod") ?? value.toString;
-    const description = typeof describe === "function" ? String(describe.call(value)) : "[object ";
+    }
+    const description = describe(value);
     if (description.startsWith("[object ")) return `${name} ${this.properties(value)}`;
     return quote(description.slice(0, LONGEST_DESCRIPTION)).slice(1, -1).replaceAll('\\"', '"');
   }
 }
 
-module.exports = { ReadableWriter };
+module.exports = { ReadableWriter, describeUse };

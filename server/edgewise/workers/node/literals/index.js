@@ -3,7 +3,7 @@
 
 const { same } = require("./sameness.js");
 const { NoSource, SourceWriter } = require("./source.js");
-const { ReadableWriter } = require("./display.js");
+const { ReadableWriter, describeUse } = require("./display.js");
 
 const LONGEST_SOURCE = 100_000;
 
@@ -33,4 +33,4 @@ function toSource(args) {
   return { text, rebuild };
 }
 
-module.exports = { NoSource, show, toSource };
+module.exports = { NoSource, describeUse, show, toSource };
