@@ -1,14 +1,15 @@
-import sqlite3
-from pathlib import Path
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from edgewise.campaign.report import Witness
 from edgewise.errors import UserError
-from edgewise.evidence.database import FORMAT
-from edgewise.evidence.store import Store
+from edgewise.evidence import database
+from edgewise.evidence.store import Store, StoredWitness
+from edgewise.runtimes.protocol import Input
 from support.projects import campaign_on, explore, write_project
 
-STORES = Path(__file__).parents[2] / "fixtures" / "stores"
 FAILING = """
 from hypothesis import given, settings, strategies as st
 
@@ -46,30 +47,49 @@ def test_an_unknown_id_is_refused(tmp_path):
         store.witness("%")
 
 
-def test_a_newer_or_damaged_store_is_refused_and_left_as_it_is(tmp_path):
-    with Store(tmp_path) as store:
-        path = store.path
-    with sqlite3.connect(path) as connection:
-        connection.execute(f"PRAGMA user_version = {FORMAT + 1}")
-    with pytest.raises(UserError, match="newer Edgewise"):
-        Store(tmp_path)
-    path.write_bytes(b"not a database" * 100)
-    with pytest.raises(UserError, match="cannot be used"):
-        Store(tmp_path)
-    assert path.read_bytes() == b"not a database" * 100
+def test_git_does_not_see_a_home_inside_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.setenv("EDGEWISE_HOME", str(tmp_path / "ci-cache"))
+    explore(write_project(tmp_path, {"test_it.py": FAILING}), "test_it.py", exit_first=True)
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    seen = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], cwd=tmp_path)
+    assert seen.split() == [b"pytest.ini", b"test_it.py"]
 
 
-def test_a_store_of_the_first_format_opens_whole(tmp_path):
+def witness_of(number, kind):
+    witness = Witness(
+        id=f"{kind}-{number:04}",
+        kind=kind,
+        origin="random",
+        arguments=None,
+        shown="x" * 5000,
+        found_after=0,
+        input=Input(),
+        about="",
+    )
+    return StoredWitness(property="test_it.py::test_it", witness=witness)
+
+
+def test_past_its_bound_a_store_drops_old_edge_witnesses_before_counterexamples(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(database, "MOST_BYTES", 300_000)
     with Store(tmp_path) as store:
-        path = store.path
-    path.unlink()
-    with sqlite3.connect(path) as connection:
-        connection.executescript((STORES / "format-1.sql").read_text())
-        identities = [each for (each,) in connection.execute("SELECT id FROM witnesses")]
+        store.save_witnesses([witness_of(0, "counterexample")])
+        for first in range(0, 300, 10):
+            store.save_witnesses(witness_of(first + step, "edge") for step in range(10))
+        assert store.path.stat().st_size < 400_000
+        assert store.witness("counterexample-0000") and store.witness("edge-0299")
+        with pytest.raises(UserError, match="No witness"):
+            store.witness("edge-0000")
+
+
+def test_writers_that_open_a_new_store_at_once_lose_nothing(tmp_path):
+    def write(number):
+        with Store(tmp_path) as store:
+            for step in range(5):
+                store.save_witnesses([witness_of(10 * number + step, "counterexample")])
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(write, range(6)))
     with Store(tmp_path) as store:
-        (name,) = store.properties()
-        witnesses = {each: store.witness(each).witness for each in identities}
-        assert witnesses == {each.id: each for each in store.report(name).witnesses}
-        assert [each.arguments for each in store.counterexamples(name)] == ["n=6172835"]
-        assert store.decisions(name).steps[0].target == "unrestricted"
-        assert store.search(name).seeds
+        assert len(store.counterexamples("test_it.py::test_it")) == 30

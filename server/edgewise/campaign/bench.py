@@ -55,6 +55,7 @@ class Bench:
         self.unexplained: dict[Literal["timeout", "crash"], str] = {}
         """Workers that were lost while no input was known to be running."""
         self.statuses: Counter[Status] = Counter()
+        self.oversized = 0
         self.added: list[str] = []
         self.faults: list[str] = []
         self.work = 0
@@ -237,6 +238,7 @@ class Bench:
     def _absorb(self, batch: Batch) -> None:
         self.spend(batch.work + MESSAGE_COST)
         self.statuses.update(batch.statuses)
+        self.oversized += batch.oversized
         self.learn(batch)
 
     def learn(self, batch: Batch) -> None:

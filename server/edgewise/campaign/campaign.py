@@ -18,7 +18,15 @@ from edgewise.campaign.edge_search import EdgeQueue
 from edgewise.campaign.memory import Memory
 from edgewise.campaign.options import Options
 from edgewise.campaign.paths import Paths
-from edgewise.campaign.report import DecisionTrace, Ending, Progress, Replayed, Report, Witness
+from edgewise.campaign.report import (
+    DecisionTrace,
+    Ending,
+    Incident,
+    Progress,
+    Replayed,
+    Report,
+    Witness,
+)
 from edgewise.campaign.scheduler import Lane, Scheduler
 from edgewise.campaign.triage import Triage
 from edgewise.campaign.verdict import describe_incidents, describe_limits, judge
@@ -270,6 +278,11 @@ class Campaign:
             raise UserError(f"{self._property} did not start within {budget:g} s.") from late
         finally:
             self._deadline.pause(campaign_seconds)
+
+    def tear_down(self) -> list[Incident]:
+        """End the workers. Returns the last report's incidents, with what teardown adds."""
+        self.bench.crew.close()
+        return describe_incidents(self.bench, self._triage)
 
     def close(self) -> None:
         self.bench.close()

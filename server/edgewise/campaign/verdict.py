@@ -80,6 +80,10 @@ def describe_limits(bench: Bench, paths: Paths) -> list[str]:
             f"{paths.divergences} of {len(paths.traced)} traced inputs took another path than "
             "before, as happens when state survives between executions."
         )
+    if cut := bench.symbolic.cut_traces:
+        notes.append(f"{cut:,} traces were too long, and the solver saw only part of each.")
+    if bench.oversized:
+        notes.append(f"{bench.oversized:,} inputs grew past the limit on size and were discarded.")
     if bench.executions and (skipped := bench.statuses["skipped"]):
         notes.append(f"The test skipped itself on {skipped:,} inputs.")
     return notes

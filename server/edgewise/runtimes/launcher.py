@@ -47,7 +47,8 @@ class Launcher:
         project = self._project
         self._ready: Message | None = None
         process = self._process = self._spawner.prepare()
-        environment = {**self._environment, "EDGEWISE_CALL": f"{process.port} {process.token}"}
+        address = json.dumps([process.endpoint, process.token])
+        environment = {**self._environment, "EDGEWISE_CALL": address}
         try:
             process.start(self._command, project.root, environment)
         except UserError as error:
@@ -103,7 +104,7 @@ class Launcher:
 
     def _fork(self) -> tuple[Spawned, Lines, int, Callable[[str], Message]]:
         process, parent = self._spawner.prepare(), self._process
-        self._send({"op": "fork", "port": process.port, "token": process.token})
+        self._send({"op": "fork", "endpoint": process.endpoint, "token": process.token})
         forked, lines = self._receive(ANSWER_SECONDS), None
         with contextlib.suppress(TimeoutError):
             lines = process.accept(ANSWER_SECONDS) if forked else None

@@ -1,4 +1,4 @@
-"""Workers that are started as programs, and call back on a loopback socket."""
+"""Workers that are started as programs, and call back on a private socket."""
 
 import contextlib
 import json
@@ -80,8 +80,7 @@ class Spawned:
         self.scratch.mkdir()
         self.slate.touch()
         self._spawner = spawner
-        self._listener = socket.create_server(("127.0.0.1", 0))
-        self.port: int = self._listener.getsockname()[1]
+        self._listener, self.endpoint = _listen(folder)
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self, command: Sequence[str], cwd: Path, environment: Mapping[str, str]) -> None:
@@ -123,7 +122,8 @@ class Spawned:
                 raise WorkerLost("late", f"took more than {seconds:.1f} s", None)
 
     def _greet(self, connection: socket.socket) -> Lines | None:
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        if connection.family == socket.AF_INET:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         lines = Lines(connection)
         with contextlib.suppress(Closed):
             if secrets.compare_digest(lines.receive(5) or b"", self.token.encode()):
@@ -164,3 +164,13 @@ class Spawned:
                     state["exit"] = self._process.wait(_GLANCE_SECONDS / 4)
             self.end()
         return state
+
+
+def _listen(folder: Path) -> tuple[socket.socket, str | int]:
+    """A path where possible, since remote editors offer to forward every port that opens."""
+    if hasattr(socket, "AF_UNIX"):
+        path = str(folder / "call")
+        with contextlib.suppress(OSError):  # The path is too long for a socket.
+            return socket.create_server(path, family=socket.AF_UNIX), path
+    listener = socket.create_server(("127.0.0.1", 0))
+    return listener, listener.getsockname()[1]

@@ -96,6 +96,8 @@ class NodeRuntime(Runtime):
     def start(self, build: Build, property_id: str) -> Worker:
         cold = partial(self._start_with_buffers, build, property_id)
         source = self._source(property_id)
+        if source and source.skipped:
+            return NodeWorker(property_id, source, self._spawner.prepare())
         waiting_for, spare = self._spares.pop(build, (None, None))
         if spare and waiting_for == property_id and self._is_current(spare):
             give_buffers(spare.folder, self.project.buffers)
@@ -121,7 +123,11 @@ class NodeRuntime(Runtime):
         plan, source = self._plan(path), self._source(property_id)
         patterns = patterns_for_name(name, plan.runner, bool(source and source.subtest))
         process = self._spawner.prepare()
-        address = {"endpoint": process.port, "token": process.token, "slate": str(process.slate)}
+        address = {
+            "endpoint": process.endpoint,
+            "token": process.token,
+            "slate": str(process.slate),
+        }
         command, environment = prepare_run(
             self.project,
             plan,

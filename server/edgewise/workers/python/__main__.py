@@ -4,6 +4,7 @@ Keep the syntax here plain: an interpreter that is too old must get far enough t
 """
 
 import importlib.util
+import json
 import os
 import sys
 
@@ -33,8 +34,7 @@ def main() -> None:
     from edgewise.workers.python.channel import call
     from edgewise.workers.python.launcher import serve
 
-    port, token = os.environ.pop("EDGEWISE_CALL").split()
-    serve(call(int(port), token))
+    serve(call(*json.loads(os.environ.pop("EDGEWISE_CALL"))))
 
 
 main()

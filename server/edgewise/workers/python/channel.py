@@ -12,9 +12,15 @@ Message = dict[str, Any]
 _ENCODER, _DECODER = json.JSONEncoder(ensure_ascii=False), json.JSONDecoder()
 
 
-def call(port: int, token: str) -> socket.socket:
-    connection = socket.socket()
-    connection.connect(("127.0.0.1", port))
+def call(endpoint: str | int, token: str) -> socket.socket:
+    """The endpoint is a socket's path or a loopback port."""
+    if isinstance(endpoint, str):
+        connection = socket.socket(socket.AF_UNIX)
+        connection.connect(endpoint)
+    else:
+        connection = socket.socket()
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        connection.connect(("127.0.0.1", endpoint))
     connection.sendall(f"{token}\n".encode())
     return connection
 
@@ -22,7 +28,6 @@ def call(port: int, token: str) -> socket.socket:
 class Channel:
     def __init__(self, connection: socket.socket) -> None:
         self.socket = connection
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._lines = self.socket.makefile("rb")
 
     def send(self, message: Message) -> None:

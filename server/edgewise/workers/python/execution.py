@@ -50,6 +50,7 @@ class Runner:
         self.always_reseed = True
         self.publishes_choices = False
         """Whether the core can tell which input was running. Shadows cannot be written."""
+        self.oversized = 0
         self.is_exhausted = False
         """An execution ran out of something, and so would those after it."""
         self._slate = slate
@@ -119,6 +120,7 @@ class Runner:
             self.guard.blocks.clear()
             return Execution("blocked", error, block)
         if data is not None and (data.frozen or data.length > LARGEST_INPUT):
+            self.oversized += data.length > LARGEST_INPUT
             return Execution("discarded", error)
         if error is None:
             if result is None:

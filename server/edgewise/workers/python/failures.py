@@ -11,7 +11,7 @@ import sys
 import traceback
 import unittest
 from collections.abc import Iterator
-from types import CodeType, TracebackType
+from types import CodeType, FrameType, TracebackType
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -63,6 +63,8 @@ class Failures:
                 return min(statuses)
         for entry in _entries(error):
             code = entry.tb_frame.f_code
+            if _is_expected_soft_failure(entry.tb_frame):
+                return "skipped"
             if code in DRAW_CODES or code is ASSUME_CODE:
                 return "definition-error"
             if self._is_own(code.co_filename) and self._in_assume(
@@ -142,6 +144,11 @@ def format_traceback(error: BaseException) -> str:
         linked = [each.__cause__, each.__context__, *(getattr(each, "exceptions", None) or ())]
         waiting.extend(filter(None, linked))
     return "".join(part[:LONGEST_MESSAGE] for part in summary.format())
+
+
+def _is_expected_soft_failure(frame: FrameType) -> bool:
+    is_soft = frame.f_globals.get("__name__") == "pytest_check.check_log"
+    return is_soft and bool(frame.f_locals.get("xfail"))
 
 
 def _is_framework(path: str) -> bool:

@@ -57,7 +57,7 @@ def _answer(channel: Channel, configuration: Message) -> None:
         else:
             os.setsid()
             channel.close()
-            channel = Channel(call(request["port"], request["token"]))
+            channel = Channel(call(request["endpoint"], request["token"]))
 
 
 def _work(channel: Channel, configuration: Message) -> NoReturn:

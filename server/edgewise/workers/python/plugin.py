@@ -26,6 +26,7 @@ from edgewise.workers.python.execution import Runner
 from edgewise.workers.python.failures import Failures, message_of
 from edgewise.workers.python.remarks import remarks
 from edgewise.workers.python.service import Service
+from edgewise.workers.python.siblings import hide_siblings
 
 if TYPE_CHECKING:
     from edgewise.workers.python.channel import Channel, Message
@@ -83,7 +84,7 @@ class Plugin:
         self._selectors = selectors
         self._root = root
         self._selected = {Path(root, each.partition("::")[0]) for each in selectors}
-        self._holders = {folder for path in self._selected for folder in path.parents}
+        hide_siblings(self._selected)
         self._loader = loader
         self._guard = guard
         self._slate = slate
@@ -109,6 +110,8 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None]:
         switch_off(config.option)
+        # Plugins that put off failed assertions, as pytest-check does, raise at once under `-x`.
+        config.option.maxfail = 1
         yield
 
     @pytest.hookimpl(optionalhook=True, tryfirst=True)
@@ -116,18 +119,10 @@ class Plugin:
         return True
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_collection(self) -> None:
+    def pytest_collection(self, session: pytest.Session) -> None:
+        session.config.option.maxfail = 0
         # An installed plugin that got by without `git` or a report folder says nothing of a test.
         self._guard.keep_blocks_from(self._loader.under_test)
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        """Or pytest makes a node for each of a selected file's siblings."""
-        path = collection_path
-        is_sibling = path.parent in self._holders and path not in self._holders
-        if self._has_collected or not is_sibling or path.name == "__init__.py":
-            return None
-        return self._selected.isdisjoint((path, *path.parents)) or None
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         path = collection.relative(self._rootpath / report.nodeid.partition("::")[0], self._root)

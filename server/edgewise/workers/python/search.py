@@ -152,5 +152,6 @@ class Search:
         batch = self._ledger.flush()
         batch["work"], self._work = int(self._work) + 1, 0.0
         batch["worn_out"] = self._runner.is_exhausted or peak_memory() > self._most_memory
+        batch["oversized"], self._runner.oversized = self._runner.oversized, 0
         batch["watched"] = watcher.report() if watcher else None
         return batch

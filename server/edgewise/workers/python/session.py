@@ -6,7 +6,7 @@ import ast
 import contextlib
 import faulthandler
 import functools
-import importlib
+import importlib.util
 import os
 import random
 import sys
@@ -34,7 +34,8 @@ def preload() -> None:
     for name in default_plugins:
         with contextlib.suppress(ImportError):
             importlib.import_module(f"_pytest.{name}")
-    for name in ("pdb", "_sqlite3"):
+    is_async = any(map(importlib.util.find_spec, ("pytest_asyncio", "anyio")))
+    for name in ("pdb", "_sqlite3", *["asyncio"] * is_async):
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
 

@@ -29,12 +29,20 @@ def find_problem(cache: str) -> str | None:
 
         database.move_home(os.path.join(cache, "hypothesis"))
         codec_tables.install()
+        _stop_harvesting_constants()
         _compare_with_real_draws()
         # Or Hypothesis's pytest plugin warns of that check, which `-W error` makes fatal.
         hypothesis.configuration.notice_initialization_restarted(warn=False)
     except Exception as error:
         return f"{found}, whose internals have changed ({error!r}); {SUPPORTED}"
     return None
+
+
+def _stop_harvesting_constants() -> None:
+    """It parses every local module, ours included, and the search has constants of its own."""
+    from hypothesis.internal.conjecture import providers
+
+    providers._get_local_constants = lambda: providers._local_constants
 
 
 def _compare_with_real_draws() -> None:

@@ -7,7 +7,6 @@ from random import Random
 from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, settings
-from hypothesis.internal.conjecture import providers
 from hypothesis.internal.conjecture.data import Status
 from hypothesis.internal.conjecture.engine import ConjectureRunner, RunIsComplete
 from hypothesis.internal.conjecture.shrinker import sort_key
@@ -52,8 +51,6 @@ def shrink(
         verbosity=Verbosity.quiet,
         suppress_health_check=list(HealthCheck),
     )
-    # Harvesting constants parses every local module, and shrinking has no use for them.
-    providers._get_local_constants = lambda: providers._local_constants
     runner = ConjectureRunner(test, settings=quiet, random=Random(0), ignore_limits=True)
     try:
         first: Any = runner.cached_test_function(tuple(choices))
