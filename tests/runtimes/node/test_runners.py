@@ -6,6 +6,7 @@ import pytest
 
 from edgewise.errors import UserError
 from edgewise.runtimes.launch import launch
+from edgewise.runtimes.protocol import Open
 from support.node import node_program, write_node_project
 from support.projects import explore
 
@@ -122,13 +123,18 @@ VITEST_FEATURES = {
         import { rate } from "./rates";
         export const price = (n: number) => (n === __LIMIT__ ? -1 : n * rate());
     """,
-    "price.test.ts": """
+    "prop.test.ts": """
         import { fc, test } from "@fast-check/vitest";
+        test.prop({ n: fc.nat() })("is below a million", ({ n }) => n < 1_000_000);
+        test("is an ordinary test", () => fc.assert(fc.property(fc.nat(9), (n) => n < 10)));
+    """,
+    "price.test.ts": """
+        import fc from "fast-check";
         import { price } from "@lib/price";
         vi.mock("./lib/rates", () => ({ rate: () => (globalThis.x ?? 2) }));
 
-        test.prop([fc.nat()])("is never negative", (n) => {
-          expect.soft(price(n)).toBeGreaterThanOrEqual(0);
+        it("is never negative", () => {
+          fc.assert(fc.property(fc.nat(), (n) => void expect.soft(price(n)).not.toBe(-1)));
         });
         it("outlasts the runner's time limit", async () => {
           expect(price(1) > 0 ? "yes" : "no").toMatchInlineSnapshot(`"yes"`);
@@ -153,6 +159,16 @@ def test_vitest_aliases_defines_mocks_and_soft_assertions(tmp_path):
     project = write_node_project(tmp_path, VITEST_FEATURES, "vitest")
     report = explore(project, "price.test.ts::is never negative", exit_first=True)
     assert report.witnesses[0].arguments == "[90210]"
+
+
+def test_vitest_test_prop_and_its_wrapper_of_ordinary_tests(tmp_path):
+    project = write_node_project(tmp_path, VITEST_FEATURES, "vitest")
+    name = "prop.test.ts::is an ordinary test"
+    with launch(project) as runtime:
+        opened = runtime.start("probe", name).open(Open(property=name, seed=0, patience=9), 120)
+    assert (opened.status, opened.asynchronous) == ("ready", False)
+    report = explore(project, "prop.test.ts::is below a million", budget=120, exit_first=True)
+    assert report.witnesses[0].arguments == "[{ n: 1000000 }]"
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ from edgewise.runtimes.node.runners import Plan, find_package
 from edgewise.runtimes.protocol import Build
 
 HEAP_MEGABYTES = 2048
+_STACK_KILOBYTES = {"plain": 1010, "probe": 2000, "narrated": 3000, "trace": 4000}
+"""V8 allows 984. What fits there must also fit with our frames and rewritten functions."""
 _FAST_CHECK_MAJORS = range(3, 6)
 _INHERITED_FROM_A_RUNNER = re.compile("NODE_TEST_CONTEXT|NODE_V8_COVERAGE|VITEST.*|JEST_WORKER_ID")
 
@@ -69,6 +71,7 @@ def prepare_run(
     if build != "plain":
         environment["TS_NODE_LOG_ERROR"] = "true"  # Rewritten code need not type-check.
     command = plan.command(project.executable, patterns, cache)
+    command.insert(1, f"--stack-size={_STACK_KILOBYTES[build]}")
     if plan.runner == "mocha":
         command.append(f"--require={SOURCES / 'runners' / 'mocha.js'}")
     return command, environment

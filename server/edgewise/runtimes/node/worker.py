@@ -36,6 +36,8 @@ class NodeWorker(Worker):
         self._source = source
         self._process = process
         self._restart = restart
+        if source and source.skipped:
+            self._collected = Collected(skipped={property_id: source.skipped})
 
     def _supervise(self, op: str) -> dict[str, Any]:
         return self._process.control(op, _read_slate)

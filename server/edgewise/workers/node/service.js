@@ -65,9 +65,7 @@ class Service {
   /** @param {Message} request @returns {import("./types").Steps<Message>} */
   *answer(request) {
     const { runner } = this;
-    const watcher = request.watch
-      ? require("./observation").makeWatcher(request.watch, runner)
-      : null;
+    const watcher = request.watch ? require("./observation").makeWatcher(request.watch) : null;
     switch (request.op) {
       case "search":
       case "replay":
@@ -83,7 +81,7 @@ class Service {
       case "narrate":
         return yield* require("./narration").serve(request, runner);
       default:
-        return yield* require("./observation").serve(request, runner);
+        return yield* require("./observation").serve(request);
     }
   }
 

@@ -15,7 +15,21 @@ const adapter = (runner) => require(`./${runner}.js`);
 /** Before the runner is loaded. @param {import("../types").Configuration["runner"]} runner */
 function prepareRunner(runner) {
   require("./timers.js").noteRunnerTimers();
+  passOnStackSize();
   adapter(runner).prepare?.();
+}
+
+/** Runners run tests in child processes, and NODE_OPTIONS cannot carry this option to them. */
+function passOnStackSize() {
+  const option = process.execArgv.find((each) => each.startsWith("--stack-size="));
+  /** @type {any} */
+  const { prototype } = require("node:child_process").ChildProcess;
+  prototype.spawn = new Proxy(prototype.spawn, {
+    apply(spawn, child, [options]) {
+      if (option && options.file === process.execPath) options.args.splice(1, 0, option);
+      return Reflect.apply(spawn, child, [options]);
+    },
+  });
 }
 
 /**
