@@ -41,7 +41,8 @@ function rewriteFor(build, text, path, parser) {
   } catch (error) {
     if (error instanceof RangeError) return refuse("it is too deeply nested or has too many edges");
     if (error instanceof SyntaxError) return refuse(`it could not be parsed: ${error.message}`);
-    throw error;
+    // Thrown from here, it would look like a fault of the file that is being loaded.
+    return refuse(`Edgewise failed to rewrite it: ${error}`);
   }
 }
 

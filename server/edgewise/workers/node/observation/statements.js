@@ -38,8 +38,8 @@ class Statements {
    */
   #outline(node) {
     const { expressions } = this;
-    switch (node?.type) {
-      case undefined:
+    if (!node) return [];
+    switch (node.type) {
       case "EmptyStatement":
         return [];
       case "BlockStatement":

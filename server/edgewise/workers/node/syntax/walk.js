@@ -50,8 +50,9 @@ const FUNCTIONS = new Set([
 function children(node) {
   /** @type {Node[]} */
   const found = [];
+  if (node.type === "Identifier" && !node.decorators) return found;
   if (node.declare || ONLY_TYPES.has(node.type)) return found;
-  for (const field in node) {
+  for (const field of Object.keys(node)) {
     const value = node[field];
     if (value === null || typeof value !== "object" || NOT_RUN.has(field)) continue;
     if (field === "key" && node.shorthand) continue;
@@ -59,7 +60,10 @@ function children(node) {
       for (const item of value) if (item?.type) found.push(item);
     } else if (value.type) found.push(value);
   }
-  return found.length > 1 ? found.sort((a, b) => a.start - b.start) : found;
+  const isInOrder = found.every(
+    (child, index) => index === 0 || found[index - 1].start <= child.start,
+  );
+  return isInOrder ? found : found.sort((a, b) => a.start - b.start);
 }
 
 /**
