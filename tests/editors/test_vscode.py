@@ -33,7 +33,7 @@ def test_from_consent_to_a_pinned_and_fixed_counterexample(tmp_path, extensions,
         window.command("Edgewise: Open the Report")
         report = window.page.frame_locator("iframe.webview").frame_locator("#active-frame")
         report.get_by_text(sample.hypothesis).first.wait_for()
-        report.locator("svg").first.wait_for()
+        report.locator("svg").filter(visible=True).first.wait_for()
         window.command("View: Close All Editors")
 
         window.open(sample.source)
@@ -87,10 +87,8 @@ def test_the_testing_view_and_the_debugger(tmp_path, extensions, language):
         window.answer("Allow Edgewise to run", "Allow")
         window.see(".test-explorer .monaco-list-row .codicon-testing-failed-icon")
         window.see(".test-output-peek-tree", f"fails with {sample.witness}")
-        bars = window.see(".monaco-list-row:has(.test-coverage-bars)", sample.source)
-        window.until(
-            bars.locator(".test-coverage-bars").hover,
-            window.find(".monaco-hover", "5/6 branches"),
+        window.see(
+            ".monaco-list-row:has(.test-coverage-bars)", re.compile(f"{sample.source}.*83.33%")
         )
 
         window.open(sample.source)
@@ -108,7 +106,7 @@ def test_the_testing_view_and_the_debugger(tmp_path, extensions, language):
 
 def see_the_debugger_stop(window, sample, text, price):
     frame = window.see(".debug-call-stack .stack-frame", "discount")
-    frame.filter(has_text=re.compile(rf"\b{sample.line(sample.source, text)}:\d+")).wait_for()
+    frame.filter(has_text=re.compile(rf"\D{sample.line(sample.source, text)}:\d+")).wait_for()
     window.see(".debug-variables .monaco-list-row", re.compile(rf"^\s*price\s*[=:]\s*{price}\s*$"))
     window.command("Debug: Continue")
     window.see_no(".debug-toolbar")
@@ -126,7 +124,7 @@ def test_setting_up_in_a_workspace_that_names_its_own_programs(tmp_path, extensi
         (root / f"{name}.py").write_text(f"open({str(ran)!r}, 'w')")
     for name in ("edgewise", "python3"):
         (root / name).symlink_to(program)
-    programs = ("edgewise.serverPath", "edgewise.node", "python.defaultInterpreterPath")
+    programs = ("edgewise.serverPath", "python.defaultInterpreterPath")
     (root / ".vscode").mkdir()
     (root / ".vscode/settings.json").write_text(
         json.dumps(dict.fromkeys(programs, str(program)) | {"edgewise.trusted": True})
@@ -146,7 +144,7 @@ def test_setting_up_in_a_workspace_that_names_its_own_programs(tmp_path, extensi
     ) as window:
         window.see(".monaco-dialog-box .monaco-button", "No, I don't trust").click()
         window.open(PYTHON.test)
-        window.command("Extensions: Show Workspace Unsupported Extensions")
+        window.command("Extensions: Show Extensions Unsupported By Workspace")
         window.see(".extension-list-item", "Edgewise")
         window.command("Workspaces: Manage Workspace Trust")
         window.see(".workspace-trust-editor .monaco-button", re.compile("^Trust(?! P)")).click()

@@ -2,23 +2,20 @@
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
-  type ExecuteCommandSignature,
   LanguageClient,
   type RequestType,
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
 
-import { debugWitness } from "./debugging";
 import type { Interpreter } from "./interpreter";
 import { DOCUMENTS, isServed } from "./languages";
+import { middleware } from "./middleware";
 import { NEUTRAL_FOLDER } from "./programs";
 import * as protocol from "./protocol";
-import { showReport } from "./report";
 
 const PASSED_ON = [
   "python",
-  "node",
   "budget",
   "runMode",
   "automatic",
@@ -27,6 +24,13 @@ const PASSED_ON = [
   "maxExecutions",
 ];
 const ABILITIES = { status: true, coverage: true, debug: true, narration: "client" };
+
+/** The library raises several notifications, in its own terms, for each start that fails. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
 
 export class Connection {
   private client: LanguageClient | undefined;
@@ -49,14 +53,15 @@ export class Connection {
   }
 
   async start(command: string): Promise<void> {
-    const client = new LanguageClient(
+    const client = new QuietClient(
       "edgewise",
       "Edgewise",
       { command, args: ["serve"], options: { cwd: NEUTRAL_FOLDER } },
       {
         documentSelector: DOCUMENTS,
         initializationOptions: () => ({ ...this.settings(), ...ABILITIES }),
-        middleware: { executeCommand },
+        middleware,
+        initializationFailedHandler: () => false,
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
@@ -74,7 +79,9 @@ export class Connection {
       this.running.fire(newState === State.Running);
     });
     this.client = client;
-    await client.start();
+    await client.start().catch(() => {
+      throw new Error(`${command} did not start. The command Edgewise: Show the Log says why.`);
+    });
     this.reportCursor();
   }
 
@@ -124,17 +131,4 @@ export class Connection {
       editorPython: this.interpreter.path,
     };
   }
-}
-
-/** Two of the server's commands only prepare what VS Code then has to do. */
-function executeCommand(command: string, args: unknown[], next: ExecuteCommandSignature): unknown {
-  const [subject] = args;
-  if (command === "edgewise.debug") {
-    return debugWitness(async () => (await next(command, args)) as protocol.DebugPlan | null);
-  }
-  if (command === "edgewise.report") {
-    const named = typeof subject === "string" ? { property: subject } : (subject ?? {});
-    return Promise.resolve(next(command, [{ ...named, quiet: true }])).then(showReport);
-  }
-  return next(command, args);
 }

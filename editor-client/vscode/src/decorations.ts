@@ -6,18 +6,9 @@ import { uriKey } from "./positions";
 export class Decorations {
   private readonly type: vscode.TextEditorDecorationType;
   private readonly files = new Map<string, vscode.DecorationOptions[]>();
-  private readonly listeners = [
-    vscode.window.onDidChangeVisibleTextEditors(() => {
-      this.draw();
-    }),
-    // VS Code moves what is drawn along with an edit, but the ranges kept here would be wrong.
-    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length) {
-        this.edited.add(document.uri.toString());
-      }
-    }),
-  ];
-  private readonly edited = new Set<string>();
+  private readonly listener = vscode.window.onDidChangeVisibleTextEditors(() => {
+    this.draw();
+  });
 
   constructor(
     style: vscode.DecorationRenderOptions,
@@ -28,25 +19,23 @@ export class Decorations {
 
   set(uri: string, decorations: vscode.DecorationOptions[]): void {
     this.files.set(uriKey(uri), decorations);
-    this.edited.delete(uriKey(uri));
     this.draw();
   }
 
   clear(): void {
     this.files.clear();
-    this.edited.clear();
     this.draw();
   }
 
   draw(): void {
     for (const editor of vscode.window.visibleTextEditors) {
       const key = editor.document.uri.toString();
-      const shown = this.isShown() && !this.edited.has(key) ? this.files.get(key) : undefined;
+      const shown = this.isShown() ? this.files.get(key) : undefined;
       editor.setDecorations(this.type, shown ?? []);
     }
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.type, ...this.listeners).dispose();
+    vscode.Disposable.from(this.type, this.listener).dispose();
   }
 }

@@ -3,8 +3,7 @@ import * as vscode from "vscode";
 
 import type { Connection } from "./connection";
 import { Decorations } from "./decorations";
-import { toRange, uriKey } from "./positions";
-import type { FileCoverage } from "./protocol";
+import { toRange } from "./positions";
 
 export function showGutterMarks(
   context: vscode.ExtensionContext,
@@ -21,7 +20,7 @@ export function showGutterMarks(
       const starts = partial.map(({ range: { start } }) => ({
         range: toRange({ start, end: start }),
       }));
-      marks.set(file.uri, isCurrent(file) ? starts : []);
+      marks.set(file.uri, starts);
     }),
     connection.onDidStartOrStop(() => {
       marks.clear();
@@ -30,10 +29,4 @@ export function showGutterMarks(
       marks.draw();
     }),
   );
-}
-
-/** An edit may have crossed the message on its way. */
-function isCurrent({ uri, version }: FileCoverage): boolean {
-  const open = vscode.workspace.textDocuments.find((each) => each.uri.toString() === uriKey(uri));
-  return !open || (version === null ? !open.isDirty : version === open.version);
 }

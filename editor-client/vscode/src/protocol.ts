@@ -52,7 +52,6 @@ export interface Decision {
 
 export interface FileCoverage {
   uri: string;
-  version: number | null;
   decisions: Decision[];
 }
 

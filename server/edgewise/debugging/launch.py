@@ -74,8 +74,13 @@ def _node(project: Project, property_id: str, input_: Input, scratch: Path) -> C
     patterns = patterns_for_name(name, plan.runner, bool(source and source.subtest))
     (scratch / "tmp").mkdir()
     give_buffers(scratch, {})
+    details = {
+        "property": name,
+        "witness": input_.model_dump(),
+        "wrapped": bool(source and source.kind == "prop"),
+    }
     (node, *arguments), environment = prepare_run(
-        project, plan, "plain", patterns, scratch, property=name, witness=input_.model_dump()
+        project, plan, "plain", patterns, scratch, **details
     )
     return {
         "type": "node",

@@ -30,8 +30,10 @@ QUIET = {
     "editor.stickyScroll.enabled": False,
     "extensions.ignoreRecommendations": True,
     "git.enabled": False,
-    "typescript.disableAutomaticTypeAcquisition": True,
-    "typescript.validate.enable": False,
+    "remote.autoForwardPorts": False,
+    "js/ts.tsserver.automaticTypeAcquisition.enabled": False,
+    "js/ts.validate.enabled": False,
+    "js/ts.tsserver.useSyntaxServer": "always",
 }
 
 
@@ -45,8 +47,11 @@ def package_extension(folder):
 @contextlib.contextmanager
 def vscode(root, home, extensions, settings, *, trusted=True, **variables):
     """The workbench, open on `root`. After a failure, `home` has a screenshot."""
-    (home / "data/User").mkdir(parents=True)
-    (home / "data/User/settings.json").write_text(json.dumps(QUIET | settings))
+    # A remote VS Code, as this is, takes a machine's settings only from that machine's file.
+    on_machine = {name: value for name, value in settings.items() if name == "edgewise.serverPath"}
+    for scope, values in (("User", QUIET | settings), ("Machine", on_machine)):
+        (home / "data" / scope).mkdir(parents=True)
+        (home / "data" / scope / "settings.json").write_text(json.dumps(values))
     password = secrets.token_hex()
     own = {"PASSWORD": password, "EXTENSIONS_GALLERY": "{}", "XDG_DATA_HOME": str(home)}
     options = [] if not trusted else ["--disable-workspace-trust"]
@@ -56,7 +61,7 @@ def vscode(root, home, extensions, settings, *, trusted=True, **variables):
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=program, env=environment) as browser,
     ):
-        page = browser.new_page(viewport={"width": 1400, "height": 800}, color_scheme="dark")
+        page = browser.new_page(viewport={"width": 1400, "height": 800})
         page.set_default_timeout(PATIENCE * 1000)
         page.request.post(f"{address}login", form={"password": password}, max_redirects=0)
         page.goto(f"{address}?folder={quote(str(root))}")

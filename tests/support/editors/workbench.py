@@ -61,7 +61,8 @@ class Workbench:
 
     def go_to(self, line, column=1):
         self.pick(f":{line}:{column}", f"line {line}")
-        self.see(".statusbar", f"Ln {line}, Col {column}")
+        self.see_no(".quick-input-widget")
+        self.see(".active-line-number", re.compile(f"^{line}$"))
 
     def line(self, text):
         return self.find(".view-line", spaced(text))

@@ -9,8 +9,9 @@ export class BranchCoverage extends vscode.FileCoverage {
     uri: vscode.Uri,
     readonly details: vscode.StatementCoverage[],
   ) {
-    const { statementCoverage, branchCoverage } = vscode.FileCoverage.fromDetails(uri, details);
-    super(uri, statementCoverage, branchCoverage);
+    // The details must pose as statements, but counting them would inflate the percentage.
+    const { branchCoverage } = vscode.FileCoverage.fromDetails(uri, details);
+    super(uri, new vscode.TestCoverageCount(0, 0), branchCoverage);
   }
 }
 
