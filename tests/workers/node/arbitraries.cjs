@@ -90,6 +90,15 @@ function domains(fc) {
     matching: matching(/^[^a-y]\d{2,4}(x|yz)?\.\w+$/, (s) => s.includes("yz.")),
     date: unmaps(fc.date(), (date) => date.getUTCFullYear() === 99),
     array: [fc.array(fc.nat(), { minLength: 2 }), (a) => within(2, 14)(a.length), (a) => a[13]],
+    longArray: unmaps(
+      fc.array(fc.boolean(), { maxLength: 999, size: "max" }),
+      (a) => a.length === 256,
+    ),
+    longString: [
+      fc.string({ maxLength: 1e5, size: "max" }),
+      (s) => s.length <= 1e5,
+      (s) => s.length >= 65534,
+    ],
     fixed: [
       fc.array(fc.boolean(), { minLength: 3, maxLength: 3 }),
       (a) => a.length === 3,

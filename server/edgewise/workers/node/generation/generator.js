@@ -98,6 +98,8 @@ class Generator extends Source {
   length(least, most, size) {
     const kind = this.random();
     if (this.isFull(size)) return kind < 0.1 ? least + 1 : least;
+    const brimming = this.#small ? -1 : this.brimming(most);
+    if (brimming >= 0) return brimming;
     if (kind < 0.9 || this.#small) {
       return least + floor(0.4 - log(1 - this.random()) * this.#extraItems);
     }

@@ -62,6 +62,17 @@ class Source {
   }
 
   /**
+   * Now and then, a length that just fits in one or two bytes, or just does not. Otherwise -1.
+   * @param {number} most
+   */
+  brimming(most) {
+    if (most < 254) return -1;
+    const kind = this.random();
+    const length = (kind < 0.0002 ? 65536 : 256) + this.below(4) - 2;
+    return kind < 0.01 && length <= most ? length : -1;
+  }
+
+  /**
    * @template Item
    * @param {Item[][]} shelves
    */

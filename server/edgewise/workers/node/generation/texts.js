@@ -54,6 +54,8 @@ class Texts extends Source {
         this.#piecesAlphabet = alphabet;
       }
       text = "";
+      const brimming = this.small ? -1 : this.brimming(limit.high);
+      if (brimming >= 0) return this.fit("".padEnd(brimming, this.pieces.join("")), limit);
       let count = this.#count(limit.low, limit.high);
       for (; count > 0 && text.length < 2 * limit.high; count--) text += this.pick(this.pieces);
     }
