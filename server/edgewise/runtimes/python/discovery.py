@@ -31,6 +31,7 @@ _ROOT_MARKERS = (
 )
 
 _CLUE = re.compile(r"\bgiven\b|\.TestCase\b|\brun_state_machine_as_test\b")
+_BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
 _DEFINED_NAME = re.compile(r"(?:(?:async\s+)?def\s+|class\s+)?([^\s(\[:=]*)")
 
 Members = dict[str, list[FoundProperty]]
@@ -210,5 +211,7 @@ def _statements(nodes: Iterable[ast.AST], into_definitions: bool = False) -> Ite
         if isinstance(node, ast.stmt):
             yield node
         is_definition = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
-        if not isinstance(node, ast.expr) and (into_definitions or not is_definition):
-            yield from _statements(ast.iter_child_nodes(node), into_definitions)
+        if into_definitions or not is_definition:
+            for field in _BLOCKS:
+                if block := getattr(node, field, None):
+                    yield from _statements(block, into_definitions)
