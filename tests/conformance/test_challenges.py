@@ -3,7 +3,7 @@
 import json
 
 from support.claims import claims, outcomes
-from support.languages import BOOLEAN, EXECUTIONS, INTEGER, TEXT, Pair, integers, only, returning
+from support.languages import BOOLEAN, INTEGER, TEXT, Pair, integers, only, returning
 
 NUMBER = Pair(INTEGER.python, "fc.nat()")
 SELDOM = Pair(
@@ -36,7 +36,7 @@ def test_a_shown_relation_is_refuted_and_only_its_own_context_falls(language, tm
         """,
     )
     project = language.project(tmp_path, code, "advance(n, careful)", n=NUMBER, careful=BOOLEAN)
-    with language.campaign(project, max_executions=5 * EXECUTIONS) as campaign:
+    with language.campaign(project, max_executions=5 * language.executions) as campaign:
         formula = language.expression("result == n + 1")
         report = campaign.run(120)
         states = {each.line: each for each in report.hypotheses if each.formula == formula}
@@ -59,7 +59,7 @@ def test_a_shown_relation_is_refuted_and_only_its_own_context_falls(language, tm
 
 def test_a_refutation_is_found_where_coverage_is_saturated(language, tmp_path):
     project = language.project(tmp_path, NEARLY_SAME, "f(n)", n=NUMBER)
-    report = language.observe(project, max_executions=2 * EXECUTIONS)
+    report = language.observe(project, max_executions=2 * language.executions)
     assert all(edge.status == "covered" for edge in report.edges)
     assert language.expression("result == n") in claims(report, status="refuted")
     assert language.expression("result == n") not in claims(report)
@@ -74,7 +74,7 @@ def test_a_refutation_leads_the_property_search_to_a_bug(language, tmp_path):
     check = Pair("seal(array('q', [f(n) - n])[0], s)", "seal(Float32Array.of(f(n) - n)[0], s)")
     code = language(NEARLY_SAME) + language(seal)
     project = language.project(tmp_path, code, check, n=NUMBER, s=TEXT)
-    options = {"max_executions": 3 * EXECUTIONS, "fresh": True, "exit_first": True}
+    options = {"max_executions": 3 * language.executions, "fresh": True, "exit_first": True}
     assert language.explore(project, policy="coverage", **options).verdict == "no-counterexample"
     report = language.explore(project, **options)
     assert [each.kind for each in report.witnesses][:2] == ["counterexample", "refutation"]
@@ -84,7 +84,7 @@ def test_what_the_solver_cannot_represent_is_challenged_by_mutation(language, tm
     code = returning("xs", "sorted(xs, key=float)", "Array.from(Float64Array.from(xs).sort())")
     lists = Pair("st.lists(st.integers(0, 99))", "fc.array(fc.nat(99))")
     project = language.project(tmp_path, code, "f(xs)", xs=lists)
-    with language.campaign(project, max_executions=EXECUTIONS) as campaign:
+    with language.campaign(project, max_executions=language.executions) as campaign:
         [found] = [each for each in campaign.run(120).hypotheses if not each.representable]
         assert found.formula == language(Pair("result == sorted(result)", "isSorted(result)"))
         assert found.representable is False
@@ -120,7 +120,7 @@ def test_a_rare_context_is_not_shown_on_the_strength_of_mutations(language, tmp_
 def test_repeats_of_an_input_raise_neither_support_nor_confidence(language, tmp_path):
     report = language.observe(language.project(tmp_path, DOUBLE, "f(n)", n=integers(1000, 1099)))
     [found] = report.hypotheses
-    assert report.executions == EXECUTIONS
+    assert report.executions == language.executions
     assert max(found.support.values()) <= 100
     assert found.confidence == 0.05 ** (1 / found.support["random"])
     assert len(found.evidence) == len(set(found.evidence)) > 0
@@ -128,7 +128,7 @@ def test_repeats_of_an_input_raise_neither_support_nor_confidence(language, tmp_
 
 def test_a_few_inputs_run_many_times_establish_nothing(language, tmp_path):
     project = language.project(tmp_path, DOUBLE, "f(n)", n=integers(1000, 1019))
-    with language.campaign(project, max_executions=EXECUTIONS) as campaign:
+    with language.campaign(project, max_executions=language.executions) as campaign:
         assert campaign.run(120).hypotheses == []
         assert outcomes(campaign)[language.expression("result == 2 * n")] == {"on trial"}
 
@@ -144,7 +144,7 @@ def test_a_break_that_does_not_repeat_is_no_refutation(language, tmp_path):
             return (n << 1) + int(watched == 900)
     """
     project = language.project(tmp_path, code, "f(n)", n=INTEGER)
-    with language.campaign(project, max_executions=2 * EXECUTIONS) as campaign:
+    with language.campaign(project, max_executions=2 * language.executions) as campaign:
         report = campaign.run(120)
         assert outcomes(campaign)["result == 2 * n"] == {"broken once, but not on replay"}
     assert [each for each in report.witnesses if each.kind == "refutation"] == []
@@ -159,7 +159,7 @@ def test_only_the_observations_decide_which_challenge_is_chosen(language, tmp_pa
 
     def first_challenge(shift, policy):
         setting = project.model_copy(update={"environment": {"SHIFT": shift}})
-        options = {"max_executions": EXECUTIONS, "policy": policy, "fresh": True}
+        options = {"max_executions": language.executions, "policy": policy, "fresh": True}
         with language.campaign(setting, **options) as campaign:
             campaign.run(120)
             return challenges(campaign)[0].label
@@ -180,7 +180,7 @@ def test_no_hypothesis_is_shown_beside_a_counterexample_that_breaks_it(language,
     code = returning("n", f"(n << 1) + {SELDOM.python}", f"n / 0.5 + {SELDOM.node}")
     check = Pair("assert f(n) % 2 == 0", "assert(f(n) % 2 === 0);")
     project = language.project(tmp_path, code, check, n=NUMBER)
-    with language.campaign(project, max_executions=EXECUTIONS) as campaign:
+    with language.campaign(project, max_executions=language.executions) as campaign:
         campaign.bench.symbolic.trace = unless_watched(campaign.bench.symbolic.trace)
         report = campaign.run(120)
         assert report.verdict == "counterexample"

@@ -8,9 +8,10 @@ RARE = Pair("if n * 3 == 370_370_367:\n    pass", "if (n * 3 === 370_370_367) {}
 class Edges:
     """A campaign's edges, by Python's spelling of the condition and by outcome."""
 
-    def __init__(self, language, project, executions=3000):
+    def __init__(self, language, project, executions=None):
+        self.executions = executions or 3000 * language.pace
         self._language = language
-        self._edges = language.explore(project, max_executions=executions).edges
+        self._edges = language.explore(project, max_executions=self.executions).edges
 
     def __getitem__(self, key):
         wanted = self._language.expression(key[0]), key[1]
@@ -49,7 +50,7 @@ def test_preconditions_generators_fixtures_and_imports_cover_nothing(language, t
     )
     data = Pair("st.data()", "fc.gen()")
     found = Edges(language, language.one_file(tmp_path, code, check, drawn="signs()", data=data))
-    assert found["n < 0", "false"].count == 3000
+    assert found["n < 0", "false"].count == found.executions
     assert found["n < 0", "true"].status == "uncovered"
     assert "generator, fixture or import took it" in found["n < 0", "true"].why
 
@@ -78,7 +79,7 @@ def test_each_uncovered_edge_says_what_never_happened_and_why(language, tmp_path
     assert found["n > 900", "true"].reason == "discarded"
     assert found["DEBUG", "true"].reason == "constant"
     assert found["n * 2 == 7", "true"].reason == "infeasible"
-    never = language.expression("`n * 2 == 7` was never true in 3,000 runs")
+    never = language.expression(f"`n * 2 == 7` was never true in {found.executions:,} runs")
     assert found["n * 2 == 7", "true"].never == never
     assert (found["n == 5", "true"].reason, found["n == 5", "true"].frontier) == ("behind", False)
 
@@ -99,7 +100,7 @@ def test_evidence_lost_in_a_crash_is_unknown_rather_than_uncovered(language, tmp
 
 def test_an_edge_witness_is_shrunk_replayed_and_replayed_first_next_time(language, tmp_path):
     project = language.one_file(tmp_path, "", RARE, n=INTEGER, b=Pair("st.integers(0)", "fc.nat()"))
-    report = language.explore(project, max_executions=3000)
+    report = language.explore(project, max_executions=3000 * language.pace)
     (witness,) = [each for each in report.witnesses if each.about.endswith("true")]
     arguments = language.arguments(n=123456789, b=0)
     assert (witness.origin, witness.arguments) == ("solver", arguments)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from support.claims import claims
-from support.languages import BOOLEAN, EXECUTIONS, INTEGER, TEXT, Pair
+from support.languages import BOOLEAN, INTEGER, TEXT, Pair
 
 
 class Family(NamedTuple):
@@ -115,7 +115,7 @@ def test_a_true_formula_is_shown_and_its_misleading_twin_is_not(language, tmp_pa
     code += shape.format("misleading", names, language(family.misleading))
     check = f"useful({names})\nmisleading({names})"
     project = language.project(tmp_path, code, check, **family.generators)
-    report = language.observe(project, max_executions=2 * EXECUTIONS)
+    report = language.observe(project, max_executions=2 * language.executions)
     assert language.expression(family.claim) in claims(report, "useful")
     assert language.expression(family.claim) not in claims(report, "misleading")
 

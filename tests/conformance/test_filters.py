@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from support.claims import claims, outcomes
-from support.languages import BOOLEAN, EXECUTIONS, INTEGER, TEXT, Pair, integers, returning
+from support.languages import BOOLEAN, INTEGER, TEXT, Pair, integers, returning
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def considered(language, tmp_path):
 
     def run(code, check, **generators):
         project = language.project(tmp_path, code, check, **generators)
-        with language.campaign(project, max_executions=EXECUTIONS) as campaign:
+        with language.campaign(project, max_executions=language.executions) as campaign:
             report = campaign.run(120)
             fates = outcomes(campaign)
         return claims(report), lambda formula: fates[language.expression(formula)]

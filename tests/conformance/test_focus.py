@@ -136,7 +136,7 @@ def test_methods_of_a_state_machine_are_observed(language, tmp_path):
         check = "fc.modelRun(() => ({ model: {}, real: new Stack() }), steps);"
         project = language.one_file(tmp_path, node, check, steps="fc.commands([push])")
     growth = "len({0}.items) == len(old({0}.items)) + 1".format(language(Pair("self", "this")))
-    report = language.observe(project, max_executions=3_000)
+    report = language.observe(project, max_executions=3_000 * language.pace)
     assert language.expression(growth) in claims(report, "Stack.push")
 
 

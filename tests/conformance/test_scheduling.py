@@ -131,19 +131,21 @@ def costs(steps):
     return spent
 
 
-def test_the_same_seed_gives_the_same_decisions_and_another_seed_does_not(run):
-    first, again, other = (run(SHIPPING, seed=seed, max_executions=6000) for seed in (3, 3, 4))
-    assert first[0].executions == again[0].executions == 6000
+def test_the_same_seed_gives_the_same_decisions_and_another_seed_does_not(language, run):
+    first, again, other = (
+        run(SHIPPING, seed=seed, max_executions=6000 * language.pace) for seed in (3, 3, 4)
+    )
+    assert first[0].executions == again[0].executions == 6000 * language.pace
     assert {step.objective for step in first[1].steps} == {"violation", "edge", "hypothesis"}
     assert first[1] == again[1]
     assert first[1].steps != other[1].steps
 
 
-def test_no_query_is_repeated_in_later_rounds_or_after_resuming(campaign_on):
-    with campaign_on(SHIPPING, max_executions=10_000) as campaign:
+def test_no_query_is_repeated_in_later_rounds_or_after_resuming(language, campaign_on):
+    with campaign_on(SHIPPING, max_executions=10_000 * language.pace) as campaign:
         campaign.run(120)
         before = len(campaign.decisions().steps)
-        campaign.bench.options.max_executions = 40_000
+        campaign.bench.options.max_executions = 40_000 * language.pace
         campaign.run(120)
         steps = campaign.decisions().steps
     asked = [query for step in steps if step.objective != "hypothesis" for query in step.queries]
@@ -152,8 +154,8 @@ def test_no_query_is_repeated_in_later_rounds_or_after_resuming(campaign_on):
     assert sum(step.reused for step in steps) > 0
 
 
-def test_an_infeasible_edge_is_backed_off_but_kept(run):
-    report, decisions = run(SHIPPING, max_executions=60_000)
+def test_an_infeasible_edge_is_backed_off_but_kept(language, run):
+    report, decisions = run(SHIPPING, max_executions=60_000 * language.pace)
     (edge,) = [each for each in report.edges if (each.text, each.outcome) == ("weight < 0", "true")]
     (target,) = [each for each in decisions.targets if each.key == f"edge:{edge.id}"]
     numbers = [step.number for step in decisions.steps if step.target == target.key]
@@ -167,8 +169,8 @@ def test_an_infeasible_edge_is_backed_off_but_kept(run):
     [(MISLEADING, "hypothesis"), (FLOOD, "edge"), (OPAQUE, "edge")],
     ids=["misleading hypotheses", "a flood of targets", "unsupported targets"],
 )
-def test_the_unrestricted_search_keeps_its_share(run, source, rival):
-    _, decisions = run(source, max_executions=12_000)
+def test_the_unrestricted_search_keeps_its_share(language, run, source, rival):
+    _, decisions = run(source, max_executions=12_000 * language.pace)
     first_rival = next(n for n, step in enumerate(decisions.steps) if step.target != "unrestricted")
     spent = costs(decisions.steps[first_rival:])
     assert spent[rival] > 0
@@ -186,8 +188,8 @@ def test_a_nearly_spent_deadline_goes_to_the_unrestricted_search_first(campaign_
     assert late[0].hint is None
 
 
-def test_a_search_of_part_of_the_domain_is_recorded_as_a_hint(run):
-    report, decisions = run(OPAQUE, max_executions=6000)
+def test_a_search_of_part_of_the_domain_is_recorded_as_a_hint(language, run):
+    report, decisions = run(OPAQUE, max_executions=6000 * language.pace)
     assert any(step.hint for step in decisions.steps if step.objective == "edge")
     assert {(edge.reason, "zlib.crc32" in edge.why) for edge in report.edges if edge.frontier} == {
         ("opaque", True)
@@ -221,8 +223,8 @@ def test_new_evidence_between_two_advances_changes_the_second(language, campaign
 
 
 @pytest.mark.parametrize("policy", typing.get_args(PolicyName))
-def test_each_policy_runs_its_own_objectives_on_the_same_mechanisms(run, policy):
-    report, decisions = run(SHIPPING, policy=policy, max_executions=6000)
+def test_each_policy_runs_its_own_objectives_on_the_same_mechanisms(language, run, policy):
+    report, decisions = run(SHIPPING, policy=policy, max_executions=6000 * language.pace)
     assert report.verdict == "no-counterexample"
     assert set(costs(decisions.steps)) == set(POLICIES[policy].shares)
     if policy == "random-order":

@@ -20,11 +20,13 @@ def test_a_plain_run_fails_on_a_pinned_counterexample(language, copy_of):
     project, name = copy_of("shapes"), language(Pair("TestRare::test_method", "rare"))
     selector = f"{language(FILE)}::{name}"
     assert language.run_plainly(project, selector).returncode == 0
-    [witness] = counterexamples(project, selector, exit_first=True, max_executions=50_000)
+    [witness] = counterexamples(
+        project, selector, exit_first=True, max_executions=50_000 * language.pace
+    )
     assert witness.arguments == language(
         Pair(
             "n=694532628, day=dt.date(2000, 1, 1), share=Fraction(0, 1), label=Label(1)",
-            "[694532628, new Date(0), 0n]",
+            '[694532628, new Date("1970-01-01T00:00:00.000Z"), 0n]',
         )
     )
     path = project.root / language(FILE)
@@ -56,7 +58,7 @@ def test_a_plain_run_checks_the_hypotheses_that_were_asserted(language, tmp_path
     check = Pair("assert push(xs, n) != -7", "assert(push(xs, n) !== -7);")
     lists = Pair("st.lists(st.integers())", "fc.array(fc.integer())")
     project = language.project(tmp_path, code, check, xs=lists, n=INTEGER)
-    report = language.observe(project, policy="hypotheses", max_executions=8000)
+    report = language.observe(project, policy="hypotheses", max_executions=8000 * language.pace)
     formula = language.expression("len(xs) == len(old(xs)) + 1")
     [growth] = [each for each in report.hypotheses if each.formula == formula]
     path = tmp_path / language.tested

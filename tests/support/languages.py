@@ -13,8 +13,6 @@ from support.node import write_node_project
 from support.projects import campaign_on, explore, write_project
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
-EXECUTIONS = 24_000
-"""Enough for hypotheses to be shown."""
 
 
 class Pair(NamedTuple):
@@ -61,6 +59,13 @@ class Language:
     name: str
     file: str
     tested: str
+    pace: int
+    """Campaigns are scheduled by work, and this many executions are one of Python's in work."""
+
+    @property
+    def executions(self):
+        """Enough for hypotheses to be shown."""
+        return 24_000 * self.pace
 
     def __call__(self, value):
         """This language's half of a pair. Anything else serves both."""
@@ -98,13 +103,14 @@ class Language:
         return explore(project, self.file, 120, **options)
 
     def observe(self, project, **options):
-        report = self.explore(project, **{"max_executions": EXECUTIONS, **options})
+        report = self.explore(project, **{"max_executions": self.executions, **options})
         assert report.verdict == "no-counterexample", report.message
         return report
 
 
 class Python(Language):
     name, file, tested = "python", "test_it.py", "tested.py"
+    pace = 1
 
     def write(self, root, files):
         return write_project(root, files)
@@ -132,6 +138,7 @@ class Python(Language):
 
 class Node(Language):
     name, file, tested = "node", "it.test.js", "tested.js"
+    pace = 12
 
     def write(self, root, files):
         return write_node_project(root, files, manifest={"scripts": {"test": "node --test"}})
