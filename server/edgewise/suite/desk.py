@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar
 
 from edgewise.campaign.campaign import Campaign
 from edgewise.campaign.options import Options
-from edgewise.campaign.report import Progress
+from edgewise.campaign.report import Incident, Progress
 from edgewise.errors import UserError
 from edgewise.project import Project
 from edgewise.runtimes.launch import launch
@@ -55,10 +55,13 @@ class Desk:
             self._campaign = name, Campaign(runtime, name, options)
         return self._campaign[1]
 
-    def end_campaign(self) -> None:
-        if self._campaign:
-            (_, campaign), self._campaign = self._campaign, None
-            campaign.close()
+    def end_campaign(self) -> list[Incident]:
+        """Its incidents, which are complete only once its fixtures have been torn down."""
+        if not self._campaign:
+            return []
+        (_, campaign), self._campaign = self._campaign, None
+        with campaign:
+            return campaign.tear_down()
 
     def clear(self) -> None:
         try:
@@ -86,6 +89,6 @@ def _attempt(desk: Desk, task: Task[object], stop: Event) -> object:
         message = str(error)
     except Exception:
         message = f"This is a fault in Edgewise, not in your code.\n{traceback.format_exc()}"
-    with contextlib.suppress(ToolError):
+    with contextlib.suppress(Exception):
         desk.clear()
     return Failed(message)

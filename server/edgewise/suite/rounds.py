@@ -4,7 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from edgewise.campaign.options import Options
 from edgewise.campaign.report import Report
@@ -14,7 +14,7 @@ from edgewise.suite.lanes import Lane
 from edgewise.suite.outcome import Outcome, is_alarm
 from edgewise.suite.pool import Pool
 from edgewise.suite.shares import Shares, was_cut_too_short
-from edgewise.suite.tasks import Explore
+from edgewise.suite.tasks import End, Explore
 
 OVERRUN_SECONDS = 15.0
 """Past the total budget, a campaign that has still not answered is given up."""
@@ -124,28 +124,43 @@ class Round:
 
     def _take(self, lane: Lane, result: object) -> None:
         turn = self._turns.pop(lane)
-        entry = turn.entry
         if isinstance(result, Failed):
-            entry.settle_as("tool-error", result.message)
-            return
-        assert isinstance(result, Outcome)
-        entry.outcome, report = result, result.report
+            turn.entry.settle_as("tool-error", result.message)
+        elif isinstance(result, Outcome):
+            self._after_turn(lane, turn, result)
+        else:
+            assert turn.entry.outcome and isinstance(result, list)
+            turn.entry.outcome.report.incidents = result
+            self._conclude(turn.entry, turn.entry.outcome.report)
+
+    def _after_turn(self, lane: Lane, turn: _Turn, outcome: Outcome) -> None:
+        turn.entry.outcome, report = outcome, outcome.report
         if turn.number == 1:
             self.shares.learn(report)
         if report.ended == "stopped" and not self._pool.interrupt.is_set():
             report.ended = "deadline"
-        if seconds := self._further_turn(turn, report):
-            self._give(lane, entry, seconds, turn.number + 1)
-        elif self._lanes > 1 and is_alarm(report) and (report.statuses or not report.ended):
+        if not self._is_shared:
+            self._conclude(turn.entry, report)
+        elif seconds := self._further_turn(turn, report):
+            self._give(lane, turn.entry, seconds, turn.number + 1)
+        else:
+            self._turns[lane] = replace(turn, ends_at=time.monotonic())
+            self._pool.give(lane, End())
+
+    def _conclude(self, entry: Entry, report: Report) -> None:
+        ran_out_of_share = self._is_shared and report.ended and not report.statuses
+        if self._lanes > 1 and is_alarm(report) and not ran_out_of_share:
             self.suspects.append(entry)
         else:
             entry.settled = True
 
     def _further_turn(self, turn: _Turn, report: Report) -> float:
         left = self._closes_at() - time.monotonic()
-        if not self._is_shared or report.ended != "deadline" or left < _SHORTEST_LAST_TURN:
-            return 0.0
-        if self._pool.interrupt.is_set():
+        if (
+            report.ended != "deadline"
+            or left < _SHORTEST_LAST_TURN
+            or self._pool.interrupt.is_set()
+        ):
             return 0.0
         if was_cut_too_short(report) and turn.number <= _MOST_RETRIES:
             return 2 * turn.seconds

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threading import Event
 
 from edgewise.campaign.options import Options
-from edgewise.campaign.report import DecisionTrace
+from edgewise.campaign.report import DecisionTrace, Incident
 from edgewise.project import Project
 from edgewise.suite.desk import Desk
 from edgewise.suite.outcome import Outcome
@@ -36,8 +36,15 @@ class Explore:
         # The rest of the trace is large, and `edgewise explain` finds it in the store.
         costs = DecisionTrace(targets=campaign.scheduler.records())
         if self.last:
-            desk.end_campaign()
+            report.incidents = desk.end_campaign()
         return Outcome(self.project.root, report, costs)
+
+
+class End:
+    """For a campaign whose last turn was not known to be the last."""
+
+    def do(self, desk: Desk, stop: Event) -> list[Incident]:
+        return desk.end_campaign()
 
 
 @dataclass(frozen=True)
