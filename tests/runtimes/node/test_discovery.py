@@ -123,6 +123,7 @@ def test_what_only_a_run_can_settle(find, source, name, titles):
     [
         'import { test } from "@fast-check/vitest"; test.prop([a])("a", f)',
         'import { it as t } from "@fast-check/jest"; t.concurrent.prop({ a }, {})("a", f)',
+        'import { test } from "@fast-check/jest"; const law = test.prop([a], {}); law("a", f)',
         'import { testProp } from "@fast-check/jest"; testProp("a", [a], f)',
         'import { test } from "@fast-check/vitest"; test("a", ({ g }) => {}); test("b", () => {})',
     ],
@@ -136,6 +137,7 @@ def test_tests_that_are_properties(find, source):
     [
         f'import t from "node:test"; t("a", {{ timeout: 1, skip: false }}, () => {P})',
         f'import {{ test as base }} from "vitest"; const t = base.extend({{}}); t("a", () => {P})',
+        f'it("a", () => setup(() => {P}))',
         f'const title = "a"; function body() {{ {P}; }} it(title, body)',
         f'const law = (f) => () => {P}; it("a", law(() => true))',
         f'function law(name, f) {{ it(name, () => {P}); }} law("a", () => true)',

@@ -11,7 +11,7 @@ const { FRAMES, intercept, isRunnersCall } = require("./interception.js");
 const { apply, construct } = Reflect;
 const SIMPLE_COMMAND = /^ *([\w./+-]+)(?: [^;&|<>`$()\n]*)?$/;
 /** Packages with native code run these to learn which C library the machine has. */
-const PROBE = /^(which ldd|(\S*\/)?ldd --version|getconf GNU_LIBC_VERSION)( 2>&1.*)?$/;
+const PROBE = /^(which ldd|(\S*\/)?ldd --version|getconf GNU_LIBC_VERSION)$/;
 
 class ProcessRules {
   #gate;

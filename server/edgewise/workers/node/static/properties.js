@@ -35,10 +35,10 @@ function findProperties(module) {
       .map((finding, index) => {
         const blocks = blocksOf(finding);
         const found = {
-          name: (index ? `${name}#${index + 1}` : name).toWellFormed(),
+          name: wellFormed(index ? `${name}#${index + 1}` : name),
           ...places.get(finding),
           kind: finding.kind === "assert" || finding.kind === "check" ? "assert" : "prop",
-          titles: blocks.map(({ title }) => title?.toWellFormed() ?? null),
+          titles: blocks.map(({ title }) => title && wellFormed(title)),
           ordinal: index + 1,
           skipped: reasonToSkip(finding),
           certain,
@@ -50,6 +50,9 @@ function findProperties(module) {
   const order = new Map(findings.map((finding, index) => [finding, index]));
   return listed.sort((a, b) => Number(order.get(a.finding)) - Number(order.get(b.finding)));
 }
+
+/** Without lone surrogates, which no terminal or editor can show. @param {string} text */
+const wellFormed = (text) => Buffer.from(text).toString();
 
 /** A group's own body runs before any test does. @param {Finding} finding */
 const blocksOf = ({ blocks }) => (blocks.at(-1)?.role === "test" ? blocks : []);

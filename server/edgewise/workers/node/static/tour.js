@@ -2,8 +2,15 @@
 // Goes through a test file in the order in which it would run, into the helpers that it calls,
 // and notes each property on the way.
 
-const { bare, children, isCall, isFunction, isMember, keyName } = require("../syntax/walk.js");
-const { stringValue } = require("../syntax/walk.js");
+const {
+  bare,
+  children,
+  isCall,
+  isFunction,
+  isMember,
+  keyName,
+  stringValue,
+} = require("../syntax/walk.js");
 const { callable, isOwnFunction } = require("./meanings.js");
 const words = require("./vocabulary.js");
 
@@ -105,7 +112,8 @@ class Tour {
     if (kind) return void this.findings.push({ ...at, kind, call, scope });
     const args = call.arguments.map((/** @type {Node} */ each) => scope.meaning(each));
     const definer = words.definerOf(callee) ?? this.#subtest(call, args, at);
-    if (definer && (call.arguments.length > 1 || definer.role === "hook")) {
+    const isInTest = at.blocks.some(({ role }) => role === "test");
+    if (definer && (definer.role === "hook" ? !isInTest : call.arguments.length > 1)) {
       return this.#define(definer, call, callee, args, scope, at);
     }
     if (words.expectsFailure(call)) at = { ...at, caught: true };
@@ -124,7 +132,7 @@ class Tour {
     }
     // A title and a function, outside any test, go to some wrapper round the runner's own.
     const isTitled = callbacks.length > 0 && stringValue(args[0].node) !== null;
-    if (isTitled && !at.blocks.some(({ role }) => role === "test")) {
+    if (isTitled && !isInTest) {
       const block = { ...this.#block("test", call, args[0], scope, at), title: null };
       at = { ...at, blocks: [...at.blocks, block] };
     }

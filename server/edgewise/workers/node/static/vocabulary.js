@@ -19,6 +19,7 @@ const GROUP = /^([xf]?)(describe|suite|context)$/;
 const HOOK = /^(before|after|around)(All|Each)?$|^(suiteS|s)etup$|^(suiteT|t)eardown$/;
 const MODIFIER =
   /^(skip|todo|only|each|for|prop|fails|failing|expectFailure|skipIf|runIf|concurrent|sequential|serial|shuffle|extend)$/;
+const MAKES_DEFINER = /^(each|for|prop|skipIf|runIf|extend)$/;
 const DEFAULT_IS_TEST = new Set(["node:test", "ava", "tape"]);
 const EXPECTED_TO_FAIL = "It is expected to fail";
 
@@ -43,8 +44,9 @@ function runnerOfProperty(call, { names, calls }, scope) {
  * @param {Meaning} callee
  * @returns {Definer | null}
  */
-function definerOf({ names }) {
-  if (!names) return null;
+function definerOf({ names, calls }) {
+  const last = names?.at(-1) ?? "";
+  if (!names || (MAKES_DEFINER.test(last) && !calls?.[last])) return null;
   const modifiers = names.slice(1).filter((name) => MODIFIER.test(name));
   const rest = names.slice(1).filter((name) => !MODIFIER.test(name));
   const name = rest.at(-1) ?? (DEFAULT_IS_TEST.has(names[0]) ? "test" : "");
