@@ -39,7 +39,7 @@ const files = [];
 /** @type {number[]} Defaults that were used in patterns that are still being bound. */
 const defaulted = [];
 
-let tally = hits;
+let openPreconditions = 0;
 let slotCount = 0;
 /** @type {Listener | null} */
 let listener = null;
@@ -48,15 +48,19 @@ let escaped = null;
 
 /**
  * @param {Header} header
+ * @param {(hits: Tally, firstSlot: number, general: Probe) => Probe} [specialise] The file's own
+ * quicker probe function, in the build where nothing listens.
  * @returns {Probe}
  */
-hooks.load = (header) => {
+hooks.load = (header, specialise) => {
   const known = files.find((file) => file.path === header.path && file.digest === header.digest);
   if (known) return known.probe;
   const fits = slotCount + header.probes <= MOST_SLOTS;
   const reason = fits ? header.unsupported : "the files loaded before it have too many edges";
   if (reason) unsupported[header.path] = reason;
-  const probe = makeProbe(fits ? slotCount : MOST_SLOTS);
+  const firstSlot = fits ? slotCount : MOST_SLOTS;
+  const general = makeProbe(firstSlot);
+  const probe = specialise?.(hits, firstSlot, general) ?? general;
   files.push({ ...header, firstSlot: slotCount, probe });
   if (fits) slotCount += header.probes;
   return probe;
@@ -76,7 +80,7 @@ function makeProbe(firstSlot) {
 
 /** @type {Listener} */
 function pass(slot, value, readers) {
-  tally.add(slot);
+  hits.add(slot);
   if (listener !== null) listener(slot, value, readers);
 }
 
@@ -103,29 +107,30 @@ function operate(value, slot, operation, readers) {
 
 /** @param {() => unknown} compute */
 function precondition(compute) {
-  const before = tally;
-  tally = apart;
+  const start = hits.length;
+  openPreconditions++;
   try {
     return verdict(compute());
   } catch (error) {
     escaped = { error };
     throw error;
   } finally {
-    tally = before;
+    openPreconditions--;
+    setApart(start);
   }
 }
 
 /** @param {() => Promise<unknown[]>} compute Its result is boxed, or a promise would be awaited. */
 async function awaitedPrecondition(compute) {
-  tally = apart;
-  try {
-    return verdict((await compute())[0]);
-  } catch (error) {
-    escaped = { error };
-    throw error;
-  } finally {
-    tally = hits;
-  }
+  const start = hits.length;
+  openPreconditions++;
+  const [outcome] = await Promise.allSettled([compute()]);
+  openPreconditions--;
+  setApart(start);
+  return precondition(() => {
+    if (outcome.status === "rejected") throw outcome.reason;
+    return outcome.value[0];
+  });
 }
 
 /** @param {unknown} result */
@@ -142,25 +147,24 @@ function verdict(result) {
 const isPreconditionError = (error) => escaped !== null && Object.is(escaped.error, error);
 
 /** Whether the argument of an `fc.pre` is being computed. */
-const isInPrecondition = () => tally === apart;
+const isInPrecondition = () => openPreconditions > 0;
 
 /** Start an execution. */
 function clear() {
   hits.clear();
   if (defaulted.length !== 0) defaulted.length = 0;
-  tally = hits;
+  openPreconditions = 0;
   escaped = null;
 }
 
-/** Move the hits so far to `apart`. */
-function setApart() {
-  if (hits.length === 0) return;
-  for (let index = 0; index < hits.length; index++) apart.add(hits.slots[index]);
-  hits.clear();
+/** Move the hits so far to `apart`, or those past the first `start`. */
+function setApart(start = 0) {
+  for (let index = start; index < hits.length; index++) apart.add(hits.slots[index]);
+  hits.clear(start);
 }
 
 /**
- * Be told of every probe as it is passed, with the value that was tested. Null ends that.
+ * Be told of every probe of the trace or narrated build, with the value tested. Null ends that.
  * @param {Listener | null} newListener
  */
 function listen(newListener) {

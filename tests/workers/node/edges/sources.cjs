@@ -42,11 +42,9 @@ async function run({ source, suffix = ".js", compiler = "none", build = "probe" 
   const load = (text) => evaluate(COMPILERS[compiler](text.replace(/^\uFEFF/, ""), path), path);
   const text = rewrite(source, path, build);
   const original = await outcome(() => load(source));
-  const taken = [];
   probes.clear();
-  probes.listen((slot) => probes.isInPrecondition() || taken.push(probes.idOf(slot)));
   const result = await outcome(() => load(text));
-  probes.listen(null);
+  const taken = probes.passed();
   probes.clear();
   watchAll(path);
   const watched = await outcome(() => load(text));

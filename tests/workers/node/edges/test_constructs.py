@@ -60,6 +60,8 @@ TAKEN = {
     "function f(a = f.g()) {}\ntry { f() } catch {}\nf(1)": [
         *("a = f.g(): defaulted", "a = f.g(): given")
     ],
+    "const fc = { pre() {} }, g = (x) => x || 1, h = (y) => y && 1\n"
+    "function f() { fc.pre(g(0) > 0 && h(1) > 0); h(1) }\nf()": ["y: true"],
     "async function f(a) { for await (const x of a); }\nexports.result = f([1])": [
         *("a: entered", "a: left")
     ],

@@ -15,6 +15,11 @@ const { pack } = require("./tables.js");
 
 const LONGEST_FILE = 1_000_000;
 const MOST_CONSTANTS = 1000;
+/** `Tally.add`, written into the file itself: V8 inlines no call across realms, as under jest. */
+const SPECIALISE =
+  "(hits,first,general)=>{const{counts,slots}=hits;return(value,index,operation)=>{" +
+  "if(operation)return general(value,index,operation);const slot=first+index+(value?0:1);" +
+  "if(counts[slot]++===0)slots[hits.length++]=slot;return value}}";
 
 /**
  * A file that cannot be rewritten keeps its text, and only says why when it is loaded.
@@ -36,7 +41,7 @@ function rewriteFor(build, text, path, parser) {
     // Both are hoisted: in a cycle of imports, functions run before their module's body does.
     const trailer =
       `var ${loader}_;function ${loader}(){return ${loader}_||` +
-      `(${loader}_=${load({ ...identity, firstId, probes, tables })})}${loader}();`;
+      `(${loader}_=${load({ ...identity, firstId, probes, tables }, build === "probe")})}${loader}();`;
     return `${module.edits.render()}\n;${trailer}\n`;
   } catch (error) {
     if (error instanceof RangeError) return refuse("it is too deeply nested or has too many edges");
@@ -73,9 +78,10 @@ function instrument(build, module) {
  * Code that gives the file's probe function, also where no worker is.
  * @param {import("../probes.js").Header} header
  */
-function load(header) {
+function load(header, specialises = false) {
   const isPresent = 'typeof __edgewise=="object"&&__edgewise.load';
-  return `${isPresent}?__edgewise.load(${JSON.stringify(header)}):v=>v`;
+  const rest = specialises ? `,${SPECIALISE}` : "";
+  return `${isPresent}?__edgewise.load(${JSON.stringify(header)}${rest}):v=>v`;
 }
 
 module.exports = { rewriteFor };

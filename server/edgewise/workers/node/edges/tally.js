@@ -17,10 +17,11 @@ class Tally {
     if (this.counts[slot]++ === 0) this.slots[this.length++] = slot;
   }
 
-  clear() {
+  /** Forget all slots but the first `kept`. */
+  clear(kept = 0) {
     const { slots, counts } = this;
-    for (let index = this.length - 1; index >= 0; index--) counts[slots[index]] = 0;
-    this.length = 0;
+    for (let index = kept; index < this.length; index++) counts[slots[index]] = 0;
+    if (this.length > kept) this.length = kept;
   }
 
   list() {

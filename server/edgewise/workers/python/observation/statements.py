@@ -56,8 +56,8 @@ def _statement(node: ast.AST, function: Function) -> Outlined:
             mentions = [
                 _mention(n) for n in ast.walk(node) if isinstance(n, ast.Name | ast.Attribute)
             ]
-            target = make("name", key=name, stored=True, line=node.lineno)
-            return {"kind": "define", "values": mentions, "targets": [target]}
+            defined = make("name", key=name, stored=True, line=node.lineno)
+            return {"kind": "define", "values": mentions, "targets": [defined]}
     return _compound(node, function)
 
 
