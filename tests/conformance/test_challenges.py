@@ -81,7 +81,7 @@ def test_a_refutation_leads_the_property_search_to_a_bug(language, tmp_path):
 
 
 def test_what_the_solver_cannot_represent_is_challenged_by_mutation(language, tmp_path):
-    code = returning("xs", "sorted(xs, key=float)", "Array.from(Float64Array.from(xs).sort())")
+    code = returning("xs", "sorted(xs, key=float)", "structuredClone(xs).sort((a, b) => a - b)")
     lists = Pair("st.lists(st.integers(0, 99))", "fc.array(fc.nat(99))")
     project = language.project(tmp_path, code, "f(xs)", xs=lists)
     with language.campaign(project, max_executions=language.executions) as campaign:

@@ -171,7 +171,7 @@ def test_arguments_are_related_at_entry(language, tmp_path):
 def test_nothing_is_claimed_of_a_float_that_was_nan(language, tmp_path):
     code = Pair(
         "def same(x): return float(x)\ndef floor_at(x, low): return max(x, low)",
-        "export const same = (x) => Number(x);\n"
+        "export const same = (x) => Math.min(x);\n"
         "export const floor_at = (x, low) => Math.max(x, low);",
     )
     check = "same(x)\nfloor_at(x, low)"

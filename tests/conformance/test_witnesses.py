@@ -55,7 +55,8 @@ def test_a_plain_run_checks_the_hypotheses_that_were_asserted(language, tmp_path
         "export function push(xs, n) {\n  xs.push(n);\n  if (n % 2) return xs.length;\n"
         "  return 1;\n}\n",
     )
-    check = Pair("assert push(xs, n) != -7", "assert(push(xs, n) !== -7);")
+    # fast-check's own shrinker never ends on a list that the check makes longer.
+    check = Pair("assert push(xs, n) != -7", "assert(push([...xs], n) !== -7);")
     lists = Pair("st.lists(st.integers())", "fc.array(fc.integer())")
     project = language.project(tmp_path, code, check, xs=lists, n=INTEGER)
     report = language.observe(project, policy="hypotheses", max_executions=8000 * language.pace)
