@@ -30,10 +30,10 @@ class Archive:
         self._store = self._store or Store(self._root)
         return self._store
 
-    def read(self, query: Callable[[Store], Result], otherwise: Result) -> Result:
+    def read(self, query: Callable[[Store], Result]) -> Result | None:
         with contextlib.suppress(UserError):
             return self._try("reading", "Earlier evidence was not used.", query)
-        return otherwise
+        return None
 
     def save(self, subject: str, change: Callable[[Store], None]) -> bool:
         """A failure stands until the same subject has been saved."""

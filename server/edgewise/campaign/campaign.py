@@ -127,7 +127,8 @@ class Campaign:
         bench.crew.start_seconds = self._startup_seconds / 2
         bench.coverage.sources.update(bench.opened.sources)
         self._reserve_time()
-        bench.replay((Input(example=index) for index in range(bench.opened.examples)), "example")
+        examples = [Input(example=index) for index in range(bench.opened.examples)]
+        bench.replay_past_losses(examples, "example")
         self._memory.resume()
         self._deadline.tick()
         self._triage.look_into_troubles()

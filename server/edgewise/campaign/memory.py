@@ -62,9 +62,9 @@ class Memory:
         """Before any worker is opened: go on to random inputs that have not been tried."""
         bench, archive, name = self._bench, self._archive, self._property
         if not bench.options.fresh:
-            self._stored = archive.read(lambda store: store.search(name), self._stored)
-            bench.symbolic.load = lambda: archive.read(
-                lambda store: store.answers(name), StoredAnswers()
+            self._stored = archive.read(lambda store: store.search(name)) or self._stored
+            bench.symbolic.load = lambda: (
+                archive.read(lambda store: store.answers(name)) or StoredAnswers()
             )
         bench.crew.seed = bench.options.seed + SEQUENCE_STRIDE * self._stored.campaigns
 
@@ -74,11 +74,13 @@ class Memory:
         opened = bench.opened
         version = digest(opened.runtime, bench.options.policy, str(sorted(opened.sources.items())))
         if not bench.options.fresh:
-            earlier = self._archive.read(lambda store: store.counterexamples(name, MOST_SEEDS), [])
+            earlier = (
+                self._archive.read(lambda store: store.counterexamples(name, MOST_SEEDS)) or []
+            )
             bench.witnesses.known_ids = {each.input.id: each.id for each in reversed(earlier)}
             self._replay([*(each.input for each in earlier), *opened.stored])
             self._replay(self._stored.seeds)
-            findings = self._archive.read(lambda store: store.findings(name, version), None)
+            findings = self._archive.read(lambda store: store.findings(name, version))
             # Files that are loaded only once the check runs are not part of the version.
             sources = bench.coverage.sources
             if findings and all(sources.get(p, was) == was for p, was in findings.sources.items()):
@@ -100,8 +102,10 @@ class Memory:
             attempts = Attempts(**{**vars(tried), "answers": Counter(tried.answers)})
             self._edges.attempts.setdefault(edge, attempts)
         witnesses = self._bench.witnesses
-        stored = self._archive.read(lambda store: store.witnesses(self._property, "refutation"), [])
-        refutations = {each.witness.id: each for each in stored}
+        stored = self._archive.read(
+            lambda store: store.witnesses(self._property, "refutation", MOST_SEEDS)
+        )
+        refutations = {each.witness.id: each for each in stored or ()}
         findings.hypotheses = [
             each for each in findings.hypotheses if refutations.keys() >= {*each.contradictions}
         ]

@@ -23,6 +23,7 @@ LOW_PRIORITY = 10
 LONGEST_OUTPUT = 1 << 16
 _FLOOD_BYTES = 16 << 20
 _GLANCE_SECONDS = 0.02
+_ENDED_BY_US = (None, -9, -15)
 
 
 class Spawner:
@@ -163,6 +164,9 @@ class Spawned:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     state["exit"] = self._process.wait(_GLANCE_SECONDS / 4)
             self.end()
+            # One that was already on its way out keeps its own status.
+            if (code := self.exit_code) not in _ENDED_BY_US:
+                state["exit"] = code
         return state
 
 

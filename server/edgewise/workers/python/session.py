@@ -20,6 +20,7 @@ from edgewise.workers.python import output
 from edgewise.workers.python.channel import Channel, Message
 from edgewise.workers.python.guard import Guard
 from edgewise.workers.python.loader import Loader
+from edgewise.workers.python.marked_settings import MarkedSettings
 from edgewise.workers.python.plugin import Plugin
 from edgewise.workers.python.resources import limit_resources
 from edgewise.workers.python.slate import Slate
@@ -46,7 +47,7 @@ def work(channel: Channel, configuration: Message) -> None:
     output.start_log(os.path.join(scratch, "output"))
     sys.stdin = DontReadFromInput()  # As under pytest's capture, which is off.
     tempfile.tempdir = configuration["scratch"]
-    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), configuration["scratch"]))
+    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), tempfile.gettempdir()))
     limit_resources()
     random.seed(0)  # So that every worker makes the same constants and parameters at import.
     # After everything that the environment provides, so that only failing imports change.
@@ -77,7 +78,7 @@ def work(channel: Channel, configuration: Message) -> None:
     files = dict.fromkeys(each.partition("::")[0] for each in configuration["selectors"])
     arguments = [*configuration["arguments"], *own_arguments(scratch)]
     sys.argv = ["pytest", *arguments, *(os.path.join(root, file) for file in files)]
-    pytest.main(sys.argv[1:], plugins=[plugin])
+    pytest.main(sys.argv[1:], plugins=[plugin, MarkedSettings()])
     plugin.ended_early(output.take(LONGEST_REPORT))
 
 

@@ -5,6 +5,7 @@ That takes over a second, inside the first execution that draws text, until its 
 
 from __future__ import annotations
 
+import inspect
 import sys
 from typing import Any
 
@@ -18,7 +19,7 @@ def install() -> None:
     module: Any = charmap
     search = module.intervals_from_codec
     # Some releases also return the characters that do not decode to themselves.
-    returns_pair = search.__annotations__["return"] is not IntervalSet
+    returns_pair = inspect.signature(search).return_annotation is not IntervalSet
 
     def look_up(codec: str) -> object:
         if codec not in ENCODABLE:
