@@ -76,7 +76,7 @@ function instrument(build, module) {
 
 /**
  * Code that gives the file's probe function, also where no worker is.
- * @param {import("../probes.js").Header} header
+ * @param {import("./files.js").Header} header
  */
 function load(header, specialises = false) {
   const isPresent = 'typeof __edgewise=="object"&&__edgewise.load';

@@ -69,7 +69,7 @@ class Recorder {
   #record(slot, readers) {
     if (!this.#sites.has(slot)) this.#sites.set(slot, siteOf(slot));
     const site = this.#sites.get(slot);
-    if (!site || probes.isInPrecondition()) return;
+    if (!site || probes.isAside()) return;
     if (this.visits.length + this.leftOut > MOST_READINGS) site.lateVisits++;
     this.visits.push({ site, values: site.lateVisits > FIRST_FEW ? {} : valuesOf(site, readers) });
     if (this.visits.length > this.#most + MOST_READINGS) this.cutMiddle();

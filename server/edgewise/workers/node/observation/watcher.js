@@ -149,7 +149,7 @@ class FormulaWatcher {
    * @returns {import("./hooking.js").CallHooks | undefined}
    */
   #follow(subject, scope) {
-    if (probes.isInPrecondition()) return undefined;
+    if (probes.isAside()) return undefined;
     if (++subject.calls > this.callsChecked && !this.#isRefuting) return undefined;
     this.work += CALL_WORK;
     const isDue = CALLS_SAMPLED.includes(subject.calls) && subject.points.some(wantsRows);
