@@ -111,14 +111,14 @@ class NodeRuntime(Runtime):
         if waiting_for != property_id:
             if spare:
                 spare.end()
-            self._spares[build] = property_id, self._spawn(build, property_id)
+            self._spares[build] = property_id, self._spawn(build, property_id, stands_by=True)
 
     def _start_with_buffers(self, build: Build, property_id: str) -> Spawned:
         process = self._spawn(build, property_id)
         give_buffers(process.folder, self.project.buffers)
         return process
 
-    def _spawn(self, build: Build, property_id: str) -> Spawned:
+    def _spawn(self, build: Build, property_id: str, stands_by: bool = False) -> Spawned:
         path, _, name = property_id.partition("::")
         plan, source = self._plan(path), self._source(property_id)
         patterns = patterns_for_name(name, plan.runner, bool(source and source.subtest))
@@ -136,6 +136,7 @@ class NodeRuntime(Runtime):
             process.folder,
             property=name,
             address=address,
+            standsBy=stands_by,
             wrapped=bool(source and source.kind == "prop"),
         )
         process.start(command, plan.folder, environment)

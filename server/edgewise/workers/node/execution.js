@@ -9,6 +9,7 @@ const {
   isThenable,
 } = require("./adapter/property.js");
 const { lend, restoreConstants } = require("./adapter/snapshots.js");
+const { hasNoDescriptors } = require("./failures.js");
 const probes = require("./probes.js");
 const { Pending, Timeout, turn } = require("./steps.js");
 
@@ -42,6 +43,7 @@ class Runner {
     this.limitSeconds = Infinity;
     /** Give the event loop a turn after each execution, so that its stray errors are its own. */
     this.settles = false;
+    this.isWornOut = false;
     this.check = checkOf(property, (args) => this.enter(args));
     /** @type {import("./types").Watcher | null} */
     this.watcher = null;
@@ -142,6 +144,10 @@ class Runner {
     const error = outcome?.error;
     if (guard.blocks.length) return { status: "blocked", error, detail: guard.blocks.splice(0)[0] };
     if (exit) return { status: "crash", error, detail: exit };
+    if (hasNoDescriptors(error)) {
+      this.isWornOut = true;
+      return { status: "crash", error, detail: "ran out of file descriptors" };
+    }
     if (error instanceof Timeout) return { status: "timeout", error, detail: error.message };
     if (supply.overrun || isDiscard(outcome)) return DISCARDED;
     const skipped = unthrown?.skipped ?? this.test.skipReason(error);

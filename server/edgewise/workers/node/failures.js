@@ -100,6 +100,11 @@ function isOverflow(error) {
   return read(error, "message") === "Maximum call stack size exceeded";
 }
 
+/** Earlier executions may have used them up. @param {unknown} error */
+function hasNoDescriptors(error) {
+  return read(error, "code") === "EMFILE";
+}
+
 /** @param {unknown} error */
 function nameOf(error) {
   if (error instanceof BadReturn) return "BadReturn";
@@ -118,4 +123,4 @@ function messageOf(error) {
   return stripVTControlCharacters(text.slice(0, LONGEST_MESSAGE)).trimEnd();
 }
 
-module.exports = { Failures };
+module.exports = { Failures, hasNoDescriptors };

@@ -97,7 +97,8 @@ class Service {
       ? search.search(request, watcher)
       : search.replay(request, watcher);
     this.learnLimit(batch.statuses, monotonic() - started);
-    return { ...batch, worn_out: getHeapStatistics().used_heap_size > WORN_OUT_BYTES };
+    const isFull = getHeapStatistics().used_heap_size > WORN_OUT_BYTES;
+    return { ...batch, worn_out: isFull || this.runner.isWornOut };
   }
 
   /** @param {Record<string, number>} statuses @param {number} seconds */

@@ -3,6 +3,7 @@
 
 const { appendFileSync } = require("node:fs");
 const { join } = require("node:path");
+const { isMainThread } = require("node:worker_threads");
 const { onFunction } = require("./adapter/patching.js");
 const { mayWait } = require("./adapter/property.js");
 const { callers } = require("./callers.js");
@@ -26,6 +27,9 @@ class Session {
     /** @type {Map<string, number>} */
     this.ordinals = new Map();
     this.serving = false;
+    if (configuration.standsBy && isMainThread) {
+      for (const name of ["visit", "service", "execution", "search"]) require(`./${name}.js`);
+    }
     onFunction("assert", (assert, realm) => {
       return (/** @type {any} */ property, /** @type {any} */ parameters) =>
         this.intercept(assert, realm, property, parameters);

@@ -80,10 +80,19 @@ class Sources {
       if (!waits || !address) return {};
       const channel = this.guard.lifted(() => new (require("./channel.js").Channel)(address));
       channel.send({ waiting: true });
+      this.warmUp();
       channel.receive();
       channel.release();
     }
     return (this.buffers = JSON.parse(readFileSync(file, "utf8")));
+  }
+
+  /** An edited file is never in the cache, so the rewriter will be needed. */
+  warmUp() {
+    const { build, file, parser } = this.configuration;
+    require("./rewriting.js");
+    if (build === "plain") return;
+    require("./edges/builds.js").rewriteFor(build, readFileSync(file, "utf8"), file, parser);
   }
 
   /** What the runner gets. @param {string} file */

@@ -99,6 +99,8 @@ export interface Configuration {
   property: string | null;
   /** The source shows the test itself to be the property, as with `test.prop`. */
   wrapped?: boolean;
+  /** It was started ahead of need, so time spent before the test file is read costs nothing. */
+  standsBy?: boolean;
   address?: Address;
   /** Instead of an address: run only this input, for a debugger. */
   witness?: Input;

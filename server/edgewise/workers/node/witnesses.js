@@ -4,6 +4,7 @@
 const { replaying } = require("./adapter/draws.js");
 const { monotonic } = require("./clock.js");
 const { argumentsSource, describeRun, showArguments } = require("./descriptions.js");
+const { describeUse } = require("./literals");
 const output = require("./output.js");
 const probes = require("./probes.js");
 
@@ -36,7 +37,7 @@ function* examine(runner, { input }) {
   const execution = yield* runner.run(supply, null, example);
   const run = { ...describeRun(runner, execution, supply, example, "replay"), input };
   /** @type {Message} */
-  const reply = { run, output: output.take() };
+  const reply = { run, output: output.take(), notes: describeUse(supply.arguments ?? []) };
   if (reply.run.failure) reply.traceback = runner.failures.traceback(execution.error);
   if (execution.status === "failed") {
     reply.save_note = example === null ? NOT_STORED : ALREADY_AN_EXAMPLE;
