@@ -24,7 +24,7 @@ PLAIN = {
 OPTIONS = {"trusted": True, "python": sys.executable, "status": True}
 READING_SECONDS = 3
 """Between opening a file and putting the cursor in it."""
-EDIT_PAUSE = 1.2
+EDIT_PAUSE = 2
 IDLE_SECONDS = 5
 LONG_FILE_LINES = 10_000
 

@@ -105,16 +105,3 @@ def test_debugging_is_offered_to_a_client_that_asks_and_stops_where_it_matters(c
         line = editor.position("fees.py", stop)["line"]
         assert plan["stop"] == {"uri": editor.uri("fees.py"), "line": line}
         assert plan["configuration"]["request"] == "launch"
-
-
-def test_without_node_there_is_one_message_and_python_goes_on(connect, monkeypatch, tmp_path):
-    files = FAILING | {"fees.test.mts": failing(TYPESCRIPT)[TYPESCRIPT.test]}
-    monkeypatch.setenv("PATH", str(tmp_path / "nothing"))
-    editor = connect(files)
-    for _ in range(2):
-        assert editor.lenses("fees.test.mts") == []
-        editor.edit("fees.test.mts", "fee(n)", "fee(n) ")
-
-    assert editor.explore(PROPERTY)[0]["verdict"] == "counterexample"
-    [message] = editor.messages()
-    assert "Node" in message

@@ -18,6 +18,7 @@ from edgewise.lsp.child import Child
 from edgewise.lsp.documents import path_of
 from edgewise.lsp.editor import Editor
 from edgewise.lsp.session import Session
+from edgewise.lsp.watch import keep_watch
 
 
 class Refusal(JsonRpcException):
@@ -60,7 +61,7 @@ def initialize(ls: Server, params: types.InitializeParams) -> None:
 
 
 def initialized(ls: Server, params: types.InitializedParams) -> None:
-    ls.session.editor.spawn(ls.session.live())
+    ls.session.editor.spawn(keep_watch(ls.session))
     ls.session.editor.spawn(ls.session.editor.keep_lenses_fresh())
     ls.session.editor.spawn(ls.session.editor.watch_files())
 

@@ -9,6 +9,9 @@ from typing import BinaryIO
 from edgewise.lsp.child import Child
 from edgewise.stdio import take_stdio
 
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""A long file's syntax tree and lenses are many objects, and none of them is in a cycle."""
+
 
 def serve() -> int:
     """Speak LSP on standard input and output until the editor leaves."""
@@ -31,6 +34,7 @@ def _serve(runner: asyncio.Runner, incoming: BinaryIO, outgoing: BinaryIO) -> in
     reader = StdinAsyncReader(incoming, server.thread_pool)
     # A full collection that walked LSP's many classes would hold up a reply.
     gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with contextlib.suppress(BrokenPipeError, KeyboardInterrupt, SystemExit):
         runner.run(
             run_async(threading.Event(), reader, server.protocol, None, server.report_server_error)

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from functools import partial
 from pathlib import Path
 
@@ -22,10 +21,6 @@ from edgewise.lsp.permission import Permission
 from edgewise.lsp.setups import Setups
 from edgewise.lsp.status import Announcer
 from edgewise.runtimes.found import FoundProperty
-
-DISK_CHECK_INTERVAL = 1.0
-DISK_CHECK_SHARE = 0.001
-"""Of one core. In a project with many files, the checks come less often."""
 
 
 class Session:
@@ -60,23 +55,6 @@ class Session:
         self._typing = Typing()
         self._revision_seen = 0
         self._warmed_up: set[str] = set()
-
-    async def live(self) -> None:
-        """Own the campaign process, and notice the changes that no editor reports."""
-        try:
-            cost = 0.0
-            while True:
-                await asyncio.sleep(max(DISK_CHECK_INTERVAL, cost / DISK_CHECK_SHARE))
-                began = time.thread_time()
-                changed = self.check_text()
-                at_work = [*self.explorer.examinations.values()]
-                at_work += [self.explorer.search.exploration] if self.explorer.search else []
-                cost = 0.0 if changed or at_work else time.thread_time() - began
-                for exploration in at_work:
-                    if not self.permission.given(exploration.root):
-                        self.stop(exploration)
-        finally:
-            await self.explorer.child.close()
 
     def configure(self, changes: object) -> None:
         self.options, refusals = self.options.updated(changes)

@@ -31,5 +31,5 @@ class Subject(BaseModel, frozen=True, extra="forbid"):
         return types.Command(
             title=label(title, LONGEST_TITLE),
             command=f"edgewise.{verb}",
-            arguments=[self.model_dump(exclude_none=True) | details],
+            arguments=[{key: value for key, value in vars(self).items() if value} | details],
         )

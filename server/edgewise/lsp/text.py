@@ -1,6 +1,7 @@
 """Users' text, made to stay text wherever an editor shows it."""
 
 import re
+from functools import lru_cache
 
 LONGEST_TEXT = 2000
 MARKUP = re.compile(r"[\\`*_\[\]<>&~|#$@]|:(?=//)|(?<=www)\.")
@@ -28,6 +29,7 @@ def one_line(text: str, limit: int = LONGEST_TEXT) -> str:
     return plain(re.sub(r"\s*\n\s*", " ", text.strip()), limit)
 
 
+@lru_cache(maxsize=256)
 def label(text: str, limit: int) -> str:
     """For lenses and actions, in which VS Code draws `$(name)` as an icon."""
     return one_line(text, limit).replace("$(", "$ (")
