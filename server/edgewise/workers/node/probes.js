@@ -1,7 +1,7 @@
 "use strict";
 // What rewritten code calls while it runs.
 
-const { register, ...loaded } = require("./edges/files.js");
+const files = require("./edges/files.js");
 const operations = require("./edges/operations.js");
 const { MOST_SLOTS, Tally } = require("./edges/tally.js");
 const { hooks } = require("./hooks.js");
@@ -32,7 +32,7 @@ let escaped = null;
  * @returns {Probe}
  */
 hooks.load = (header, specialise) =>
-  register(header, (firstSlot) => {
+  files.register(header, (firstSlot) => {
     const general = makeProbe(firstSlot);
     return specialise?.(hits, firstSlot, general) ?? general;
   });
@@ -154,10 +154,18 @@ function listen(newListener) {
 }
 
 /** The ids of the running execution's probes. */
-const passed = () => hits.list().map(loaded.idOf);
+const passed = () => hits.list().map(files.idOf);
+
+const { entryHooks, functionsIn, idOf, ownerOf, slotOf, sources, unsupported } = files;
 
 module.exports = {
-  ...loaded,
+  entryHooks,
+  functionsIn,
+  idOf,
+  ownerOf,
+  slotOf,
+  sources,
+  unsupported,
   MOST_SLOTS,
   apart,
   aside,
