@@ -43,20 +43,24 @@ class Workbench:
             assert time.monotonic() < end, f"{target} never came"
             self.keyboard.press("Escape")
 
-    def pick(self, query, label):
+    def _offer(self, query, row):
         def ask():
             self.keyboard.press("F1")
             self.find(".quick-input-box input").fill(query, timeout=5000)
 
-        self.until(ask, self.find(".quick-input-list .monaco-list-row.focused", label))
+        return self.until(ask, row)
+
+    def pick(self, query, label):
+        self._offer(query, self.find(".quick-input-list .monaco-list-row.focused", label))
         self.keyboard.press("Enter")
 
     def command(self, title):
         self.pick(f">{title}", title)
 
     def open(self, name):
-        self.pick(name, name.rpartition("/")[2])
-        self.see(".editor-group-container.active .tab.active", name.rpartition("/")[2])
+        exactly = re.compile(f"^{re.escape(name)}$")
+        self._offer(name, self.find(".quick-input-list .label-name", exactly)).click()
+        self.see(".editor-group-container.active .tab.active .label-name", exactly)
         self.editor.locator(".view-line").first.wait_for()
 
     def go_to(self, line, column=1):
