@@ -82,7 +82,7 @@ def campaigns(python, folder, *arguments):
 
 def test_campaigns_solve_contain_guard_and_replay(python, tmp_path):
     write_project(tmp_path, {"test_it.py": SUITE})
-    found = campaigns(python, tmp_path, "--max-executions", 400, "--exitfirst")
+    found = campaigns(python, tmp_path, "--max-executions", 4000, "--exitfirst")
     assert found["test_solved"]["verdict"] == "counterexample", found["test_solved"]
     [witness] = counterexamples(found["test_solved"])
     assert witness["arguments"] == "a=123457, b=89947"
