@@ -42,6 +42,14 @@ def values(answer):
     return [decode_choices(candidate.choices) for candidate in answer.candidates]
 
 
+def test_z3_is_not_killed_for_being_slow_to_start():
+    z3 = Z3Process()
+    assert z3.ask(TRIVIAL, 1e-6).status == "timeout"
+    starting = z3.child
+    assert (z3.ask(TRIVIAL, 60).status, z3.child) == ("sat", starting)
+    z3.close()
+
+
 def test_a_flip_keeps_the_related_path_and_leaves_other_choices_alone(solver):
     program = Shadowed("c != 5 and a > b > 100 and a + b == 1000", a=INT, b=INT, c=INT)
     answer = flip_last(solver, program, [5000, 4000, 77])

@@ -69,7 +69,7 @@ def _why(bench: Bench, paths: Paths, edge: EdgeSite, tried: Attempts | None) -> 
         if call := next(filter(None, calls), None):
             return "opaque", f"It may depend on `{call}`, which the solver cannot see into."
         if calls:
-            return "constant", "It does not depend on the input, on the paths explored."
+            return "constant", "It does not depend on the input, unless through an earlier branch."
     if tried is None:
         return "untried", "It has not been tried yet."
     if tried.strays:

@@ -24,6 +24,7 @@ PERIODIC = ("mod", "rem", "ordinal", "digits", "and", "lookup")
 """Where these occur, trying a variable's neighbours often succeeds when bisection cannot."""
 SCAN = 32
 MAX_CYCLES = 6
+ROUNDINGS = ("floor", "ceil", "round", "round_up")
 FACTOR_BANDS = ((0, 2_000), (2_000, 65_536))
 """Trial division pays for the second band only if the first did not help."""
 MAX_DEPTH = 100
@@ -33,14 +34,15 @@ STEP_WORK = 3
 def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
     """Ways to give a condition its wanted outcome, the most direct first."""
     graph = point.graph
+    cone = graph.cone([term])
     yield from islice(reach(point, term, wanted), 40)
+    yield from _at_ends(point, cone)
     if graph.operators[term] == "eq" and wanted:
         for pair in crossings(point, graph.supports[term], lambda p: order(*p.operands(term))):
             yield pair[1]
     else:
         for pair in crossings(point, graph.supports[term], lambda p: p.value(term)):
             yield pair[1]
-    cone = graph.cone([term])
     # Arithmetic in cycles tends to go wrong on the last or first step of one.
     for remainder in [part for part in cone if graph.operators[part] in ("mod", "rem")][
         :MAX_CYCLES
@@ -62,6 +64,17 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
             guesses = (guess for guess in guesses if domain.nearest(guess) == guess)
         for guess in guesses:
             yield from _assigned(point, index, guess)
+
+
+def _at_ends(point: Point, cone: list[int]) -> Iterator[Point]:
+    """Wrapping tends to go wrong at the ends of its range, and rounding at its first step."""
+    graph = point.graph
+    widths = [point.operands(part)[1] for part in cone if graph.operators[part] == "signed"]
+    wrapped = [part for part in cone if widths and graph.operators[part] in ("signed", "xor")]
+    for part in reversed(wrapped[-MAX_CYCLES:]):
+        yield from islice(reach(point, part, -(1 << (widths[-1] - 1))), 3)
+    for part in [part for part in cone if graph.operators[part] in ROUNDINGS][:MAX_CYCLES]:
+        yield from _approach(point, part, 0.5)
 
 
 def _assigned(point: Point, index: int, wanted: Any) -> Iterator[Point]:

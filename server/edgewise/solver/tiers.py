@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
 from typing import Literal
 
 from edgewise.solver.graph import Query
 from edgewise.solver.local_search import allowance, search
+from edgewise.solver.moves import reach
 from edgewise.solver.points import Exhausted, Point
 from edgewise.solver.sampling import every_point, sample
 from edgewise.solver.smt.encoding import Encoding
@@ -30,6 +32,7 @@ Z3_RESOURCES = 40_000
 Z3_CALL_WORK = 1_500
 EFFORT_FACTOR = 5
 MAX_EFFORT = 4
+MOST_SPLICES = 8
 TEXT_SOLUTIONS = 3
 """Texts that meet a query in different ways tend to go different ways after it."""
 
@@ -78,7 +81,31 @@ class Attempt:
             outcome.tier = "timeout"
         if outcome.status != "sat":
             outcome.points = [point for point in self.near if point.meets([self.query.target])][-2:]
+        if outcome.status == "unknown" and self.has_text and not outcome.points:
+            outcome.points = self._spliced()
         return outcome
+
+    def _spliced(self) -> list[Point]:
+        """Writes a wanted word over a piece of another length.
+
+        No term says so, but a scanner that cut the piece out would follow it to its new end.
+        """
+        graph, (term, wanted) = self.start.graph, self.query.target
+        while graph.operators[term] == "not":
+            term, wanted = graph.arguments[term][0], not wanted
+        points: list[Point] = []
+        if wanted and graph.operators[term] in ("eq", "member"):
+            piece, other = sorted(graph.arguments[term], key=lambda side: not graph.supports[side])
+            words = (
+                (graph.values[other] or ())
+                if graph.operators[term] == "member"
+                else [graph.values[other]]
+            )
+            with allowance(self.start.budget, SEARCH_WORK):
+                for word in words[:MOST_SPLICES] if isinstance(graph.values[piece], str) else ():
+                    if isinstance(word, str) and len(word) != len(graph.values[piece]):
+                        points += islice(reach(self.start, piece, word), 1)
+        return points
 
     def _solve(self) -> Outcome:
         if (

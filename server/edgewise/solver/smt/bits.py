@@ -1,5 +1,6 @@
 """Integers as signed bit vectors wide enough not to overflow, and floats as binary64."""
 
+import math
 import struct
 from typing import Any
 
@@ -9,6 +10,8 @@ from edgewise.solver.smt.script import Inexpressible, Scalar, Script
 MAX_WIDTH = 192
 UNBOUNDED_BITS = 64
 CODE_POINT_BITS = 21
+MODULAR = ("add", "sub", "mul", "neg", "shl", "xor", "or")
+"""The low bits of their result depend only on the low bits of their arguments."""
 SMALL_RESULTS = (
     "code",
     "length",
@@ -57,7 +60,9 @@ ROUNDING_MODES = {"trunc": "RTZ", "floor": "RTN", "ceil": "RTP", "round": "RNE"}
 
 class Bits:
     def __init__(self, point: Point, cone: list[int]) -> None:
-        needed = max(_magnitudes(point, cone).values(), default=0) + 2
+        wrapped = _only_wrapped(point, cone)
+        sizes = _magnitudes(point, cone)
+        needed = max((min(size, wrapped.get(t, size)) for t, size in sizes.items()), default=0) + 2
         self.width = min(max(needed, CODE_POINT_BITS + 2), MAX_WIDTH)
         self.expression_work = 3 * self.width
         self.wraps = needed > MAX_WIDTH
@@ -116,6 +121,28 @@ def integer_range(low: int | None, high: int | None) -> tuple[int, int]:
     centre = max(0, low or 0) + min(0, high or 0)
     low = centre - reach if low is None else max(low, centre - reach)
     return low, centre + reach if high is None else min(high, centre + reach)
+
+
+def _only_wrapped(point: Point, cone: list[int]) -> dict[int, int]:
+    """For each term of which only low bits are ever used, how many. It may overflow harmlessly."""
+    graph = point.graph
+    used: dict[int, float] = {}
+    for term in reversed(cone):
+        name, arguments = graph.operators[term], graph.arguments[term]
+        last = (
+            graph.values[arguments[-1]] if arguments and not graph.supports[arguments[-1]] else -1
+        )
+        bits = used.get(term, math.inf) if name in MODULAR else math.inf
+        if name in ("signed", "and") and last >= 0:
+            bits = last if name == "signed" else last.bit_length()
+        for place, argument in enumerate(arguments):
+            is_count = place == 1 and name in ("shl", "signed")
+            used[argument] = max(used.get(argument, 0), math.inf if is_count else bits)
+    return {
+        term: int(bits)
+        for term, bits in used.items()
+        if bits < math.inf and graph.supports[term] and graph.operators[term] in MODULAR
+    }
 
 
 def _magnitudes(point: Point, cone: list[int]) -> dict[int, int]:

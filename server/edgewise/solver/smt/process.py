@@ -1,6 +1,7 @@
 """Keeps z3 in a child process, because it can overrun its own limits."""
 
 import json
+import select
 import subprocess
 import sys
 import threading
@@ -23,6 +24,7 @@ class Verdict:
 class Z3Process:
     def __init__(self) -> None:
         self.child: subprocess.Popen[bytes] | None = None
+        self._has_started = False
 
     def ask(self, request: dict[str, Any], seconds: float) -> Verdict:
         if seconds <= 0:
@@ -36,6 +38,11 @@ class Z3Process:
             )
         child = self.child
         assert child.stdin and child.stdout
+        if not self._has_started:
+            # One that is slow to start is left to it: a successor would be no quicker.
+            if not select.select([child.stdout], [], [], seconds)[0]:
+                return Verdict("timeout")
+            self._has_started = bool(child.stdout.readline())
         watchdog = threading.Timer(seconds, child.kill)
         watchdog.daemon = True
         watchdog.start()
@@ -53,6 +60,6 @@ class Z3Process:
 
     def close(self) -> None:
         if self.child is not None:
-            child, self.child = self.child, None
+            child, self.child, self._has_started = self.child, None, False
             with suppress(BrokenPipeError), child:
                 child.kill()

@@ -1,4 +1,4 @@
-"""The process in which z3 runs: one JSON line in, one out."""
+"""The process in which z3 runs: a line once it has started, then one JSON line in, one out."""
 
 import json
 import os
@@ -70,6 +70,7 @@ def main() -> None:
         os._exit(0)
 
     threading.Thread(target=read, daemon=True).start()
+    print("started", flush=True)
     while True:
         try:
             reply = solve(json.loads(requests.get()))

@@ -1,10 +1,10 @@
 "use strict";
 // Destructuring: which shadow each target of a pattern gets.
 
-const { copyFields, field, isInvolved } = require("./heap.js");
+const { field, isInvolved } = require("./heap.js");
 const { isIndexed, itemsOf, listOf } = require("./models/items.js");
 const { readMember } = require("./models/lookups.js");
-const { NOTHING, isObject, plain } = require("./shadows.js");
+const { NOTHING, plain, standIn } = require("./shadows.js");
 
 /** @typedef {import("./shadows.js").Shadow} Shadow */
 
@@ -17,7 +17,7 @@ const { NOTHING, isObject, plain } = require("./shadows.js");
 /**
  * @param {Shadow} whole
  * @param {Path} path
- * @returns {Shadow} For a rest, a stand-in that holds the shadows of what the real one will hold.
+ * @returns {Shadow}
  */
 function follow(whole, path) {
   let part = whole;
@@ -30,13 +30,9 @@ function follow(whole, path) {
       part = readMember(part, plain(step), undefined) ?? NOTHING;
     } else if (typeof step === "number") part = itemsOf(part)?.[step] ?? NOTHING;
     else if (step.length) part = listOf((itemsOf(part) ?? []).slice(step[0]));
+    else part = standIn(part.value);
   }
   return part;
 }
 
-/** A rest's shadows are moved to it when it is first read. @param {Shadow} standIn @param {unknown} rest */
-function adopt(standIn, rest) {
-  if (isObject(rest) && isInvolved(standIn)) copyFields(standIn.value, rest);
-}
-
-module.exports = { adopt, follow };
+module.exports = { follow };

@@ -3,15 +3,12 @@
 
 const { isGeneratorObject } = require("node:util").types;
 const { isInvolved, peek } = require("./heap.js");
-const { conditionOf } = require("./models/assertions.js");
 const { toTruth } = require("./models/conversions.js");
 const { OFFERS, modelOf, nameOf } = require("./models/index.js");
 const { allItems, isList, itemsOf, noteItems, takeFrom } = require("./models/items.js");
-const { Recording } = require("./recording.js");
 const {
   NOTHING,
   OPAQUE,
-  attempt,
   decide,
   derived,
   isObject,
@@ -24,7 +21,7 @@ const {
 const MOST_SETTLED = 32;
 /** They take input without anything coming of it. */
 const SINKS =
-  /^(?:console\.|(?:new )?(?:\w+\.)?\w*Error$|(?:new )?Promise\b)|\.(?:then|catch|finally|bind)$/;
+  /^(?:console\.|(?:new )?(?:\w+\.)?\w*Error$|(?:new )?Promise\b|Object\.(?:define|setProto|create))|\.(?:then|catch|finally|bind)$/;
 
 /** @typedef {import("./shadows.js").Shadow} Shadow */
 /** @typedef {Record<string, (call: Call) => Shadow | null | void>} Models */
@@ -160,7 +157,11 @@ function settle(shadow) {
   if (shadow.live && Call.settled.push(shadow) > MOST_SETTLED) Call.settled.shift();
 }
 
-/** Calls a built-in function again, which is harmless if it has a model and takes no object. @param {any} callee @param {Shadow[]} args */
+/**
+ * Calls a built-in function again, which is harmless if it has a model and takes no object.
+ * @param {any} callee
+ * @param {Shadow[]} args
+ */
 function applyModel(callee, args) {
   const call = new Call("", "").aim(callee, NOTHING, args);
   const model = modelOf(call.name);
@@ -170,65 +171,4 @@ function applyModel(callee, args) {
   return of(args[0].live ? model(call) : null, call.result);
 }
 
-/** @param {string} matcher @param {Shadow[]} operands */
-function recordAssertion(matcher, operands) {
-  if (!operands.some(isInvolved)) return;
-  const { term: condition, value } = conditionOf(matcher, operands);
-  if (condition) decide(condition, value, "assertion", { kind: "assertion" });
-}
-
-/** A call in rewritten code. Its frame holds the receiver, the method's name, then the arguments. */
-class WrittenCall extends Call {
-  #isResolved = false;
-
-  /**
-   * @param {import("./frames.js").Frame} frame
-   * @param {number} slot
-   * @param {string} site
-   * @param {[Role, string, string]} description Its role, its label, and a letter for each
-   * argument: "s" if it is spread.
-   * @param {unknown} callee Unless it is a method.
-   */
-  constructor(frame, slot, site, [role, label, shape], callee) {
-    super(role, label);
-    this.frame = frame;
-    this.slot = slot;
-    this.site = site;
-    this.shape = shape;
-    this.callee = callee;
-    frame.slots[slot] = frame.slots[slot + 1] = NOTHING;
-  }
-
-  resolve() {
-    if (this.#isResolved) return;
-    this.#isResolved = true;
-    const { slots } = this.frame;
-    const [self, key] = [slots[this.slot], slots[this.slot + 1]];
-    const args = [...this.shape].flatMap((letter, index) => {
-      const given = slots[this.slot + 2 + index] ?? NOTHING;
-      return letter === "s" ? this.frame.spread(given) : given;
-    });
-    this.aim(this.callee ?? (isObject(key.value) ? null : peek(self.value, key.value)), self, args);
-  }
-
-  /** @param {unknown} result */
-  end(result) {
-    const { frame, role, parent } = this;
-    const [kind, matcher] = role.split(" ");
-    if (Recording.active) frame.visit(this.site);
-    const shadow = attempt(this.label, () => {
-      if (kind !== "expect" && (!matcher || this.returns.length)) return this.conclude(result);
-      this.resolve();
-      if (kind === "assert") return recordAssertion(matcher, this.args);
-      if (kind === "matcher") return recordAssertion(matcher, [frame.subject, ...this.args]);
-      frame.subject = this.args[0] ?? NOTHING;
-      // Chai asserts some things by reading a property, which is no call.
-      if (typeof frame.subject.value === "boolean") recordAssertion("ok", [frame.subject]);
-    });
-    Call.current = parent;
-    frame.slots[this.slot] = of(shadow, result);
-    return result;
-  }
-}
-
-module.exports = { Call, WrittenCall, applyModel, settle };
+module.exports = { Call, applyModel, settle };

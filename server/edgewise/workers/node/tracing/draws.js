@@ -1,11 +1,13 @@
 "use strict";
 // Draws as usual, and gives a shadow to what each of fast-check's arbitraries makes.
 
-const { Cursor, Draws } = require("../adapter/draws.js");
+const { Cursor } = require("../adapter/cursor.js");
+const { Draws } = require("../adapter/draws.js");
 const { encodeChoice } = require("../choices.js");
 const { Call } = require("./calls.js");
 const { field, isInvolved, keep } = require("./heap.js");
 const { setTime } = require("./models/dates.js");
+const { nameOf } = require("./models/index.js");
 const { fill, takeFrom } = require("./models/items.js");
 const { lookUp } = require("./models/lookups.js");
 const { remake } = require("./remaking.js");
@@ -64,7 +66,7 @@ class ShadowDraws extends Draws {
       const generated = super.make(kind, arbitrary, maker, cursor);
       const value = generated.value_;
       [recording.site, recording.inPrecondition] = ["generator:0:0", true];
-      const shadow = attempt("a generator", () => {
+      const shadow = attempt(kind === "map" ? ".map" : `fc.${kind}`, () => {
         if (kind === "map")
           return this.#mapped(value, arbitrary, call, inner[inner.length - 1].shadow);
         if (kind === "tuple" || kind === "array")
@@ -147,7 +149,12 @@ class ShadowDraws extends Draws {
     );
   }
 
-  /** Bounds that earlier draws gave move with those draws. @param {number} position @param {Limit} limit @param {Shadow} options */
+  /**
+   * Bounds that earlier draws gave move with those draws.
+   * @param {number} position
+   * @param {Limit} limit
+   * @param {Shadow} options
+   */
   #integer(position, limit, options) {
     const bounds = options.live
       ? [NOTHING, options]
@@ -171,7 +178,7 @@ class ShadowDraws extends Draws {
     const returned = call.returns.findLast((each) => Object.is(each.value, value));
     if (returned || !isInvolved(source)) return returned;
     const remade = of(remake(value, source, arbitrary.mapper, call.returns.length > 0), value);
-    if (!isInvolved(remade)) run().lose(arbitrary.mapper.name || "a generator's map");
+    if (!isInvolved(remade)) run().lose(nameOf(arbitrary.mapper, undefined) || ".map");
     return remade;
   }
 
@@ -199,16 +206,12 @@ class ShadowDraws extends Draws {
     keep(value, "length", integer(value.length, run().variable(description), low, high));
   }
 
-  /** The shadows of the check's arguments. @param {unknown[]} args */
+  /**
+   * The shadows of the check's arguments.
+   * @param {unknown[]} args
+   */
   shadowsOf(args) {
     return args.map((value, index) => of(this.outermost[index]?.shadow, value));
-  }
-
-  /** Whether the run can depend on the input in ways that no term shows. */
-  get blind() {
-    return this.limits.some(
-      ({ kind }, position) => kind !== "forced" && !this.#modelled.has(position),
-    );
   }
 
   /** How well each argument's model fits its generator. */
@@ -232,7 +235,10 @@ class ShadowDraws extends Draws {
     });
   }
 
-  /** Gives each collection some items to grow by. @param {import("../generation/generator.js").Generator} generator */
+  /**
+   * Gives each collection some items to grow by.
+   * @param {import("../generation/generator.js").Generator} generator
+   */
   drawSpares(generator) {
     /** @type {Map<unknown, string[][]>} */
     const known = new Map();

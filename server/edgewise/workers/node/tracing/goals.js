@@ -61,7 +61,11 @@ function hold(source, scope) {
   return capturing(() => attempt(source, read)).result ?? plain(undefined);
 }
 
-/** Keeps the decisions that some work makes out of the path. @template Result @param {() => Result} work */
+/**
+ * Keeps the decisions that some work makes out of the path.
+ * @template Result
+ * @param {() => Result} work
+ */
 function capturing(work) {
   const [recording, call, frame] = [Recording.active, Call.current, Variables.running];
   const [lastLoss, losses] = [recording?.lastLoss ?? null, new Map(recording?.losses)];
@@ -76,7 +80,11 @@ function capturing(work) {
   }
 }
 
-/** A leaf keeps its value while every decision made for it keeps its outcome. @param {Formula} evaluate @returns {Formula} */
+/**
+ * A leaf keeps its value while every decision made for it keeps its outcome.
+ * @param {Formula} evaluate
+ * @returns {Formula}
+ */
 const leaf = (evaluate) => (readings) => {
   const { result, conditions } = capturing(() => toTruth(evaluate(readings)));
   const same = [

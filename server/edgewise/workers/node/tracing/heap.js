@@ -24,7 +24,10 @@ function peek(holder, key) {
 /** @param {unknown} object */
 const ownKeys = (object) => (isObject(object) && !isProxy(object) ? Object.keys(object) : []);
 
-/** Whether it, or something inside it, may depend on the input. @param {Shadow} shadow */
+/**
+ * Whether it, or something inside it, may depend on the input.
+ * @param {Shadow} shadow
+ */
 function isInvolved({ live, value }) {
   const { active } = Recording;
   if (live || !active || !isObject(value)) return live;
@@ -37,7 +40,10 @@ function tableIn(store, object) {
   return /** @type {Map<unknown, Shadow>} */ (store.get(object));
 }
 
-/** An index and its digits name the same property. @param {unknown} key */
+/**
+ * An index and its digits name the same property.
+ * @param {unknown} key
+ */
 const propertyKey = (key) => (typeof key === "number" ? String(key) : key);
 
 /** @param {object} object @param {unknown} key @param {Shadow} shadow */
@@ -47,13 +53,21 @@ function keep(object, key, shadow) {
   else fields.get(object)?.delete(propertyKey(key));
 }
 
-/** The shadow last kept there, whatever the value is now. @param {any} object @param {unknown} key */
+/**
+ * The shadow last kept there, whatever the value is now.
+ * @param {any} object
+ * @param {unknown} key
+ */
 const kept = (object, key) => Recording.active?.fields.get(object)?.get(propertyKey(key));
 
 /** @type {(object: unknown, key: PropertyKey, value?: unknown) => Shadow} */
 const field = (object, key, value = peek(object, key)) => of(kept(object, key), value);
 
-/** Notes that the object has a key that depends on the input. @param {object} object @param {Shadow} key */
+/**
+ * Notes that the object has a key that depends on the input.
+ * @param {object} object
+ * @param {Shadow} key
+ */
 function keepKey(object, key) {
   if (!key.live) return;
   tableIn(run().fields, object);
@@ -63,7 +77,11 @@ function keepKey(object, key) {
 /** @param {object} object @param {unknown} key */
 const keyOf = (object, key) => of(run().keys.get(object)?.get(key), key);
 
-/** Gives a shallow copy its original's shadows. @param {any} original @param {object} copy */
+/**
+ * Gives a shallow copy its original's shadows.
+ * @param {any} original
+ * @param {object} copy
+ */
 function copyFields(original, copy) {
   for (const key of ownKeys(original)) {
     keep(copy, key, field(original, key));

@@ -43,7 +43,10 @@ class Recording {
   lastLoss = null;
   /** @type {Set<string>} */
   tokens = new Set();
-  /** @type {Map<number, string | null>} Edges taken with no decision, and the loss before them. */
+  /**
+   * @type {Map<number, string | null>} Edges with no decision: the loss before each, or null if it
+   * is fixed.
+   */
   concrete = new Map();
   /** @type {WeakMap<object, Map<unknown, Shadow>>} The shadows of each object's contents. */
   fields = new WeakMap();
@@ -51,6 +54,8 @@ class Recording {
   keys = new WeakMap();
   /** @type {Map<unknown, any>} What models know of values that have no fields to show it. */
   notes = new Map();
+  /** @type {WeakMap<object, Shadow>} What each object's last method without parameters returned. */
+  primitives = new WeakMap();
   /** @type {Term[] | null} While a goal is evaluated, the conditions that held go here. */
   captured = null;
   /** Where the running operation stands in the source. */
@@ -115,10 +120,15 @@ class Recording {
       if (binding) this.captured.push(taken ? term : this.term("not", [term]));
       return;
     }
+    let { index } = term;
+    // The solver knows a repeated condition by its term.
+    while (kind !== "goal" && this.definitions[index][0] === "not") {
+      [index, taken] = [Number(this.definitions[index][1]), !taken];
+    }
     const site = kind === "goal" ? what : `${this.site} ${what}`;
     // A condition that only keeps a model valid need not be stated again at every use.
     const identity = edge !== undefined || kind === "assertion" || kind === "goal" ? site : binding;
-    if (this.#decided.has(`${identity} ${term.index}`)) return;
+    if (this.#decided.has(`${identity} ${index}`)) return;
     const count = (this.#atSite.get(site) ?? 0) + 1;
     this.#atSite.set(site, count);
     // A long run must leave room for the sites after it, where the assertions are.
@@ -127,9 +137,9 @@ class Recording {
       this.truncated = true;
       return;
     }
-    this.#decided.add(`${identity} ${term.index}`).add(`${binding} ${term.index}`);
+    this.#decided.add(`${identity} ${index}`).add(`${binding} ${index}`);
     if (kind === "branch" && this.inPrecondition) kind = "precondition";
-    this.decisions.push({ site, kind, term: term.index, taken, binding, edge });
+    this.decisions.push({ site, kind, term: index, taken, binding, edge });
   }
 
   /** @param {string} name What took a value derived from the input and ran concretely. */

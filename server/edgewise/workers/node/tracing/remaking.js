@@ -16,7 +16,11 @@ const { isObject, isScalar, plain } = require("./shadows.js");
 
 /** @typedef {import("./shadows.js").Shadow} Shadow */
 
-/** All that lists and records hold, in order. @param {Shadow} shadow @returns {Shadow[]} */
+/**
+ * All that lists and records hold, in order.
+ * @param {Shadow} shadow
+ * @returns {Shadow[]}
+ */
 function contents(shadow, depth = 3) {
   const { value } = shadow;
   if (!isObject(value) || !depth) return [shadow];
@@ -26,7 +30,11 @@ function contents(shadow, depth = 3) {
   return [shadow, ...inner.flatMap((each) => contents(each, depth - 1))];
 }
 
-/** A record, list, map, set or typed array that holds what was drawn. @param {any} made @param {Shadow} source */
+/**
+ * A record, list, map, set or typed array that holds what was drawn.
+ * @param {any} made
+ * @param {Shadow} source
+ */
 function regroup(made, source) {
   if (types.isTypedArray(made)) {
     store(made, itemsOf(source) ?? []);

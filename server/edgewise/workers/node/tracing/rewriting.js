@@ -15,7 +15,12 @@ function rewrite(file) {
   rewriteFunctionsIn(file.tree, file, null);
 }
 
-/** Code outside functions runs as it is. @param {Node} root @param {File} file @param {Scope | null} outer */
+/**
+ * Code outside functions runs as it is.
+ * @param {Node} root
+ * @param {File} file
+ * @param {Scope | null} outer
+ */
 function rewriteFunctionsIn(root, file, outer) {
   walk(root, (node) => {
     if (file.untouched.has(node)) return false;
@@ -38,7 +43,16 @@ function rewriteFunction(node, file, outer) {
   );
   const isAccessor = node.kind === "get" || node.kind === "set";
   const kind = isAccessor ? "accessor" : node.generator ? "generator" : node.async ? "async" : "";
-  const given = `"${kind}",${targets},[${values}]${scope.usesArguments ? ",arguments" : ""}`;
+  const mayConvert =
+    !kind && !parameters.length && /^(?:FunctionExpression|\w+Method)$/.test(node.type);
+  const receiver = mayConvert && node.kind !== "constructor" ? "this" : "0";
+  const given = [
+    `"${kind}"`,
+    targets,
+    `[${values}]`,
+    scope.usesArguments ? "arguments" : "0",
+    receiver,
+  ];
   file.edits.prologue(
     node,
     `const ${scope.frame}=__edgewise.frame(${literal(file.path)}).enter(${given});`,
@@ -143,7 +157,11 @@ class Statements {
   }
 }
 
-/** Whether it throws, calls `fail` or returns false. @param {Node} statement @returns {boolean} */
+/**
+ * Whether it throws, calls `fail` or returns false.
+ * @param {Node} statement
+ * @returns {boolean}
+ */
 function endsInFailure(statement) {
   if (statement.type === "BlockStatement") return statement.body.slice(-1).some(endsInFailure);
   const callee = statement.expression?.callee;

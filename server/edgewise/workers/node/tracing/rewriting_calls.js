@@ -2,7 +2,7 @@
 // Rewrites a call, so that its receiver, its method's name and its arguments are in slots.
 
 const { assertionOf, chain } = require("../edges/assertions.js");
-const { bare, isMember } = require("../syntax/walk.js");
+const { bare, isCall, isMember } = require("../syntax/walk.js");
 const { literal } = require("./rewriting_scope.js");
 
 /** @typedef {import("../syntax/walk.js").Node} Node */
@@ -11,7 +11,10 @@ const { literal } = require("./rewriting_scope.js");
 const LEFT_ALONE = /^(?:require|eval|import|(?:vi|jest)\.(?:\w*[mM]ock|hoisted|requireActual))$/;
 const LONGEST_LABEL = 60;
 
-/** `a.b.c` for a callee, or what it ends in. @param {Node} callee */
+/**
+ * `a.b.c` for a callee, or what it ends in.
+ * @param {Node} callee
+ */
 function labelOf(callee) {
   if (callee.type === "Import") return "import";
   const { root, names } = chain(callee);
@@ -19,6 +22,9 @@ function labelOf(callee) {
     root.type === "ThisExpression" ? "this" : root.type === "Super" ? "super" : root.name;
   return [start, ...names].filter(Boolean).join(".").slice(-LONGEST_LABEL) || "a computed function";
 }
+
+/** @param {Node} node */
+const isLeftAlone = (node) => isCall(node) && LEFT_ALONE.test(labelOf(bare(node.callee)));
 
 /** @param {Node} node @param {string} label @param {import("./rewriting_scope.js").File} file */
 function roleOf(node, label, file) {
@@ -42,7 +48,6 @@ function rewriteCall(expressions, outer, slot) {
   const node = bare(outer);
   const callee = bare(node.callee);
   const label = labelOf(callee);
-  if (LEFT_ALONE.test(label)) return scope.wrap(outer, "plain", slot);
   const role = roleOf(node, label, file);
   const description = literal([
     role,
@@ -67,4 +72,4 @@ function rewriteCall(expressions, outer, slot) {
   expressions.list(node.arguments, slot + 2, /^(?:assert ok|expect)$/.test(role) ? "holds" : "");
 }
 
-module.exports = { rewriteCall };
+module.exports = { isLeftAlone, rewriteCall };

@@ -1,27 +1,49 @@
 "use strict";
 // Rewrites an expression so that its shadow ends up in a given slot. Higher slots are its to use.
 
-const { bare, isCall, isFunction, isMember, keyName } = require("../syntax/walk.js");
-const { rewriteCall } = require("./rewriting_calls.js");
+const { bare, isCall, isMember, keyName } = require("../syntax/walk.js");
+const { rewriteAssignment, rewriteUpdate, takesName } = require("./rewriting_assignments.js");
+const { isLeftAlone, rewriteCall } = require("./rewriting_calls.js");
 const { literal } = require("./rewriting_scope.js");
 const { targetsOf } = require("./rewriting_targets.js");
 
 /** @typedef {import("../syntax/walk.js").Node} Node */
-/** @typedef {"" | "loop" | "holds" | "fails"} Purpose */
 
-const NEGATED = { "": "", loop: "loop", holds: "fails", fails: "holds" };
+/**
+ * What is known of a condition: that it repeats a `loop`, that an assertion or the check itself may
+ * need it to be one that `holds` or `fails`, or that it is `fixed` outside every function.
+ * @typedef {"" | "loop" | "holds" | "fails" | "fixed"} Purpose
+ */
 
-/** Wrapping one would change the name that it takes from its variable. @param {Node} node */
-const takesName = (node) => isFunction(bare(node)) || bare(node).type === "ClassExpression";
+const NEGATED = { "": "", loop: "loop", fixed: "", holds: "fails", fails: "holds" };
 
 /** @param {Node | null} node */
 const isConstant = (node) =>
   !node || (/Literal$/.test(node.type) && !node.expressions?.length) || takesName(node);
 
-/** Wrapping an inner link of an optional chain would stop it from cutting the chain short. @param {Node} node */
+/**
+ * Wrapping an inner link of an optional chain would stop it from cutting the chain short.
+ * @param {Node} node
+ */
 function isLink(node) {
   while (node.type === "TSNonNullExpression") node = node.expression;
   return node.type.startsWith("Optional");
+}
+
+/**
+ * `a?.b?.c.d` as its first link, and the names after that.
+ * @param {Node} node
+ */
+function namedLinks(node) {
+  const keys = [];
+  for (
+    ;
+    isMember(node) && isLink(node.object) && keyName(node) !== null;
+    node = bare(node.object)
+  ) {
+    keys.unshift(keyName(node));
+  }
+  return { first: node, keys };
 }
 
 class Expressions {
@@ -30,10 +52,14 @@ class Expressions {
     this.scope = scope;
   }
 
-  /** An expression whose value is not used. @param {Node} node @param {number} slot */
+  /**
+   * An expression whose value is not used.
+   * @param {Node} node
+   * @param {number} slot
+   */
   effect(node, slot) {
     if (bare(node).callee?.type === "Super") rewriteCall(this, node, slot);
-    else this.value(node, slot);
+    else if (!isLeftAlone(bare(node))) this.value(node, slot);
   }
 
   /** @param {Node} node */
@@ -46,7 +72,7 @@ class Expressions {
   declare({ id, init }) {
     const { scope } = this;
     scope.pass(id);
-    if (!init) return;
+    if (!init || isLeftAlone(bare(init))) return;
     if (takesName(init)) return scope.pass(init);
     if (id.type === "Identifier")
       scope.wrap(init, "write", 0, scope.ownerOf(id.name), literal(id.name));
@@ -61,7 +87,12 @@ class Expressions {
     this.value(init, 0);
   }
 
-  /** An expression whose truth decides something. @param {Node} outer @param {number} slot @param {Purpose} purpose */
+  /**
+   * An expression whose truth decides something.
+   * @param {Node} outer
+   * @param {number} slot
+   * @param {Purpose} purpose
+   */
   condition(outer, slot, purpose = "") {
     const { scope } = this;
     const node = bare(outer);
@@ -77,6 +108,7 @@ class Expressions {
       this.condition(node.test, slot);
       return [node.consequent, node.alternate].forEach((arm) => this.condition(arm, slot, purpose));
     }
+    if (scope.isFixed(node)) purpose = "fixed";
     scope.wrap(
       outer,
       "test",
@@ -88,7 +120,11 @@ class Expressions {
     this.value(outer, slot);
   }
 
-  /** The left of `a || b` need not hold for the whole to. @param {Node} node @param {Purpose} purpose */
+  /**
+   * The left of `a || b` need not hold for the whole to.
+   * @param {Node} node
+   * @param {Purpose} purpose
+   */
   #purposeOfLeft({ operator }, purpose) {
     return purpose === (operator === "||" ? "holds" : "fails") ? "" : purpose;
   }
@@ -99,11 +135,18 @@ class Expressions {
     const node = bare(outer);
     const operate = (/** @type {string} */ method, /** @type {unknown[]} */ ...details) =>
       scope.wrap(outer, method, slot, scope.site(node), ...details.map(literal));
-    if (scope.file.untouched.has(node)) return;
+    if (scope.file.untouched.has(node) || isLeftAlone(node) || scope.isInlined(node)) {
+      return scope.wrap(outer, "plain", slot);
+    }
     if (isCall(node) || node.type === "NewExpression") return rewriteCall(this, outer, slot);
     if (isMember(node) && !isLink(node.object) && node.object.type !== "Super") {
       operate("member");
       return void this.reference(node, slot);
+    }
+    const { first, keys } = namedLinks(node);
+    if (keys.length && isMember(first) && !isLink(first.object) && first.object.type !== "Super") {
+      operate("chain", keys);
+      return void this.reference(first, slot);
     }
     switch (node.type) {
       case "Identifier":
@@ -138,9 +181,9 @@ class Expressions {
       case "ObjectExpression":
         return this.#object(outer, node, slot);
       case "AssignmentExpression":
-        return this.#assignment(outer, node, slot);
+        return rewriteAssignment(this, outer, slot);
       case "UpdateExpression":
-        return this.#update(outer, node, slot);
+        return rewriteUpdate(this, outer, slot);
       case "AwaitExpression":
       case "YieldExpression":
         scope.file.edits.wrap(outer, `${scope.frame}.pause(${slot})(`, ")");
@@ -149,7 +192,10 @@ class Expressions {
         return node.argument && this.value(node.argument, slot);
     }
     scope.wrap(outer, "plain", slot);
-    if (isMember(node)) this.reference(node, slot);
+    // The operand of `typeof` or `delete` may be a name that does not exist, or a member to delete.
+    const operand = node.type === "UnaryExpression" ? bare(node.argument) : node;
+    if (node.operator === "typeof" && operand.type !== "Identifier") this.value(operand, slot);
+    else if (isMember(operand)) this.reference(operand, slot);
     else scope.pass(node);
   }
 
@@ -158,7 +204,12 @@ class Expressions {
     return nodes.map((each) => (each.type === "SpreadElement" ? "s" : "-")).join("");
   }
 
-  /** Into consecutive slots. @param {Node[]} nodes @param {number} slot @param {Purpose} purpose */
+  /**
+   * Into consecutive slots.
+   * @param {Node[]} nodes
+   * @param {number} slot
+   * @param {Purpose} purpose
+   */
   list(nodes, slot, purpose = "") {
     nodes.forEach((each, index) =>
       this.value(each.type === "SpreadElement" ? each.argument : each, slot + index, purpose),
@@ -212,57 +263,6 @@ class Expressions {
       }
     }
     whole.after = `,${slot},${scope.site(node)},${literal(keys)})`;
-  }
-
-  /** @param {Node} outer @param {Node} node @param {number} slot */
-  #assignment(outer, node, slot) {
-    const { scope } = this;
-    const { edits } = scope.file;
-    const [left, site, operator] = [bare(node.left), scope.site(node), node.operator.slice(0, -1)];
-    const isCompound = !["", "&&", "||", "??"].includes(operator);
-    if (takesName(node.right) || (isMember(left) && left.object.type === "Super")) {
-      scope.wrap(outer, "plain", slot);
-      return scope.pass(node);
-    }
-    if (left.type === "Identifier") {
-      const variable = [scope.ownerOf(left.name), literal(left.name)];
-      scope.wrap(outer, "write", slot, ...variable);
-      if (isCompound) scope.wrap(outer, "binary", slot, site, literal(operator));
-      if (operator)
-        edits.wrap(outer, `(${scope.frame}.read(${[left.name, slot, ...variable]}),`, ")");
-      return this.value(node.right, slot + Number(isCompound));
-    }
-    if (isMember(left)) {
-      scope.wrap(outer, "store", slot, site);
-      if (isCompound) {
-        scope.wrap(outer, "binary", slot + 2, site, literal(operator));
-        const isOwn = left.property.type === "PrivateName" && left.object.type === "ThisExpression";
-        edits.wrap(
-          node.right,
-          `(${scope.frame}.aim(${slot},${site}${isOwn ? `,this.${keyName(left)}` : ""}),`,
-          ")",
-        );
-      }
-      this.reference(left, slot);
-      return this.value(node.right, slot + 2 + Number(isCompound));
-    }
-    const whole = edits.wrap(outer, `${scope.frame}.unpack(`);
-    let free = slot - 1;
-    const hold = (/** @type {Node} */ member) =>
-      this.reference(member, (free += 2)) ? free : null;
-    whole.after = `,${slot},${site},${targetsOf(left, (name) => scope.ownerOf(name), hold)})`;
-    this.value(node.right, slot);
-  }
-
-  /** @param {Node} outer @param {Node} node @param {number} slot */
-  #update(outer, node, slot) {
-    const { scope } = this;
-    const target = bare(node.argument);
-    if (target.object?.type === "Super") return scope.wrap(outer, "plain", slot);
-    const form = literal(node.prefix ? `${node.operator}x` : `x${node.operator}`);
-    const variable = isMember(target) ? [] : [scope.ownerOf(target.name), literal(target.name)];
-    scope.wrap(outer, "step", slot, scope.site(node), form, ...variable);
-    if (isMember(target)) this.reference(target, slot);
   }
 }
 

@@ -1,7 +1,7 @@
 "use strict";
 // One function that is being rewritten: its frame, and the names that it declares.
 
-const { boundBy, children, isFunction, walk } = require("../syntax/walk.js");
+const { bare, boundBy, children, isFunction, isMember, walk } = require("../syntax/walk.js");
 
 /** @typedef {import("../syntax/walk.js").Node} Node */
 
@@ -13,7 +13,10 @@ const { boundBy, children, isFunction, walk } = require("../syntax/walk.js");
  * }} File
  */
 
-/** Source text for a value, on one line. @param {unknown} value */
+/**
+ * Source text for a value, on one line.
+ * @param {unknown} value
+ */
 const literal = (value) =>
   JSON.stringify(value).replace(
     /[\u2028\u2029]/g,
@@ -54,12 +57,44 @@ class Scope {
     }
   }
 
-  /** Code for the frame that holds a variable's shadow. @param {string} name */
+  /**
+   * Code for the frame that holds a variable's shadow.
+   * @param {string} name
+   */
   ownerOf(name) {
     /** @type {Scope | null} */
     let scope = this;
     while (scope && !scope.#names.has(name)) scope = scope.outer;
     return scope ? scope.frame : `${this.frame}.top`;
+  }
+
+  /**
+   * Whether it reads only the environment and variables outside every function.
+   * @param {Node} outer
+   * @returns {boolean}
+   */
+  isFixed(outer) {
+    const node = bare(outer);
+    if (node.type === "Identifier")
+      return this.ownerOf(node.name).endsWith(".top") && node.name !== "arguments";
+    if (isMember(node))
+      return /^(?:process|import\.meta)\.env\.\w+$/.test(
+        this.file.text.slice(node.start, node.end),
+      );
+    const isOperation = node.type === "UnaryExpression" || node.type === "BinaryExpression";
+    if (isOperation) return children(node).every((each) => this.isFixed(each));
+    return /^(?:Boolean|Numeric|String|Null)Literal$/.test(node.type);
+  }
+
+  /**
+   * A compiler may replace it as a whole, as it does a member of a `const enum`.
+   * @param {Node} node
+   */
+  isInlined(node) {
+    if (!isMember(node)) return false;
+    const isOfEnum =
+      /^[A-Z]/.test(node.object.name ?? "") && !node.computed && this.isFixed(node.object);
+    return isOfEnum || this.isFixed(node);
   }
 
   /** @param {Node} node */
@@ -68,7 +103,12 @@ class Scope {
     return `"${line}:${column}"`;
   }
 
-  /** Passes an expression's value through a method of the frame. @param {Node} node @param {string} method @param {(string | number)[]} rest */
+  /**
+   * Passes an expression's value through a method of the frame.
+   * @param {Node} node
+   * @param {string} method
+   * @param {(string | number)[]} rest
+   */
   wrap(node, method, ...rest) {
     const [open, close] = node.type === "SequenceExpression" ? "()" : ["", ""];
     this.file.edits.wrap(node, `${this.frame}.${method}(${open}`, `${close},${rest})`);

@@ -76,9 +76,8 @@ function* serve(request, runner, watcher) {
   }
   const { definitions, decisions, steps, truncated } = recording;
   const decided = new Set(decisions.map((decision) => decision.edge));
-  const isUncertain = draws.blind || truncated || request.input.example != null;
   const concrete = [...recording.concrete].filter(
-    ([edge, loss]) => passed.has(edge) && !decided.has(edge) && (loss !== null || !isUncertain),
+    ([edge]) => passed.has(edge) && !decided.has(edge),
   );
   return {
     input: { ...draws.input(), example: request.input.example ?? null },

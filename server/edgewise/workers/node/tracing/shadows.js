@@ -24,6 +24,10 @@ class Shadow {
   parts = null;
   /** @type {Shadow | null} The number that a text spells in base ten, or a code's character. */
   source = null;
+  /** A text that is nothing but digits, for any input that keeps the path. */
+  isDigits = false;
+  /** Its value is a likeness of an object that the real code makes out of sight. */
+  standsIn = false;
 
   /** @param {any} value */
   constructor(value) {
@@ -46,6 +50,12 @@ function plain(value) {
   return shadow;
 }
 
+/**
+ * The object that turns up in its place takes on the shadows of its contents.
+ * @param {object} likeness
+ */
+const standIn = (likeness) => Object.assign(plain(likeness), { standsIn: true });
+
 const NOTHING = plain(undefined);
 
 /**
@@ -54,6 +64,9 @@ const NOTHING = plain(undefined);
  * @param {unknown} value
  */
 function of(shadow, value) {
+  const fields = shadow?.standsIn && isObject(value) && Recording.active?.fields;
+  if (fields && !fields.has(value) && fields.has(shadow.value))
+    fields.set(value, new Map(fields.get(shadow.value)));
   const fits = shadow && Object.is(shadow.value, value) && (shadow.term === null || shadow.live);
   return fits ? shadow : plain(value);
 }
@@ -104,7 +117,11 @@ function integer(value, meaning, low = -Infinity, high = Infinity) {
   return shadow;
 }
 
-/** A length of, or a place in, a text or collection. @param {number} value @param {Term} meaning */
+/**
+ * A length of, or a place in, a text or collection.
+ * @param {number} value
+ * @param {Term} meaning
+ */
 const size = (value, meaning, low = 0) => integer(value, meaning, low, MAX_TEXT);
 
 /**
@@ -118,7 +135,10 @@ function decide(condition, taken, what, manner) {
   return taken;
 }
 
-/** Gives the generator the constants that input was compared with. @param {Shadow[]} shadows */
+/**
+ * Gives the generator the constants that input was compared with.
+ * @param {Shadow[]} shadows
+ */
 function suggest(...shadows) {
   for (const { live, value } of shadows) {
     if (live || !isScalar(value) || typeof value === "boolean" || value === "") continue;
@@ -158,6 +178,7 @@ module.exports = {
   plain,
   run,
   size,
+  standIn,
   suggest,
   term,
   termOf,

@@ -1,13 +1,14 @@
 "use strict";
 // The shadows of one running function's parameters, variables and result.
 
-const { adopt, follow } = require("./bindings.js");
+const { follow } = require("./bindings.js");
 const { Call, settle } = require("./calls.js");
 const { isInvolved, keep } = require("./heap.js");
+const { OFFERS } = require("./models/index.js");
 const { fill, listOf } = require("./models/items.js");
 const { writeMember } = require("./models/lookups.js");
 const { Recording } = require("./recording.js");
-const { NOTHING, attempt, decide, of, run } = require("./shadows.js");
+const { NOTHING, attempt, decide, isObject, of, run } = require("./shadows.js");
 
 /** @typedef {import("./shadows.js").Shadow} Shadow */
 /** @typedef {import("./bindings.js").Path} Path */
@@ -41,8 +42,8 @@ class Variables {
   caller = null;
   turn = 0;
   kind = "";
-  /** @type {Set<string> | null} Rest variables that have not been read yet. */
-  #rests = null;
+  /** @type {unknown} */
+  receiver;
 
   /** @param {string} path */
   constructor(path) {
@@ -68,13 +69,16 @@ class Variables {
    * @param {Target[]} targets Their paths start at the list of arguments.
    * @param {unknown[]} values Of the parameters that are plain names.
    * @param {any} [all] Its `arguments`, if it uses them.
+   * @param {unknown} [receiver] Its `this`, if it could be a `toString` or a `valueOf`.
    */
-  enter(kind, targets, values, all) {
-    this.kind = kind;
+  enter(kind, targets, values, all, receiver) {
+    [this.kind, this.receiver] = [kind, receiver];
     Variables.running = this;
     const caller = (kind === "generator" && Call.unstarted) || Call.current;
     if (!Recording.active || !caller || kind === "accessor") return this;
     if (kind === "generator") Call.unstarted = null;
+    // An object that is converted inside a callback is not the next callback.
+    if (isObject(receiver) && caller.returns.length && OFFERS.has(caller.name)) return this;
     this.caller = caller;
     this.turn = caller.returns.push(NOTHING) - 1;
     if (this.isCheck) caller.memory = namesOf(targets);
@@ -114,9 +118,7 @@ class Variables {
   /** @param {unknown} value @param {number} slot @param {Variables} owner @param {string} name */
   read(value, slot, owner, name) {
     Variables.running = this;
-    const shadow = owner.locals.get(name);
-    if (shadow && owner.#rests?.delete(name)) attempt("a rest", () => adopt(shadow, value));
-    this.slots[slot] = of(shadow, value);
+    this.slots[slot] = of(owner.locals.get(name), value);
     return value;
   }
 
@@ -126,27 +128,35 @@ class Variables {
     return value;
   }
 
-  /** Gives the parts of what is in the slot to a pattern's targets. @param {unknown} value @param {number} slot @param {string} site @param {Target[]} targets */
+  /**
+   * Gives the parts of what is in the slot to a pattern's targets.
+   * @param {unknown} value
+   * @param {number} slot
+   * @param {string} site
+   * @param {Target[]} targets
+   */
   unpack(value, slot, site, targets) {
     const whole = this.slots[slot] ?? NOTHING;
     for (const [owner, name] of targets) if (owner instanceof Variables) owner.locals.delete(name);
-    this.compute(value, slot, site, "a pattern", [whole], () => this.#assign(whole, targets));
+    this.compute(value, slot, site, "{…} =", [whole], () => this.#assign(whole, targets));
     return value;
   }
 
   /** @param {Shadow} whole @param {Target[]} targets */
   #assign(whole, targets) {
     const parts = targets.map(([, , ...path]) => follow(whole, path));
-    targets.forEach(([given, name, ...path], index) => {
+    targets.forEach(([given, name], index) => {
       if (typeof given === "number")
         return writeMember(this.slots[given], this.slots[given + 1], parts[index]);
-      const owner = given ?? this;
-      owner.locals.set(name, parts[index]);
-      if (Array.isArray(path.at(-1))) (owner.#rests ??= new Set()).add(name);
+      (given ?? this).locals.set(name, parts[index]);
     });
   }
 
-  /** A constructor's parameters that are also its fields. @param {object} instance @param {string[]} names */
+  /**
+   * A constructor's parameters that are also its fields.
+   * @param {object} instance
+   * @param {string[]} names
+   */
   assignFields(instance, names) {
     if (!Recording.active) return;
     for (const name of names) keep(instance, name, this.locals.get(name) ?? NOTHING);
@@ -158,6 +168,7 @@ class Variables {
     const shadow = (this.result = of(this.slots[slot], value));
     Variables.running = this;
     if (this.kind === "accessor") Variables.#got = shadow.live ? shadow : null;
+    if (isObject(this.receiver)) Recording.active?.primitives.set(this.receiver, shadow);
     if (!caller || !Recording.active) return value;
     caller.returns[this.turn] = shadow;
     if (this.kind === "async" || caller.role === "check") settle(shadow);
@@ -169,7 +180,10 @@ class Variables {
   }
 }
 
-/** The names of the parameters that are plain names, by position. @param {Target[]} targets */
+/**
+ * The names of the parameters that are plain names, by position.
+ * @param {Target[]} targets
+ */
 function namesOf(targets) {
   /** @type {string[]} */
   const names = [];

@@ -4,6 +4,7 @@
 const { isTypedArray } = require("node:util").types;
 const { keep, kept } = require("../heap.js");
 const { NOTHING, OPAQUE, decide, plain, run, term } = require("../shadows.js");
+const { named } = require("./array_offers.js");
 const { store } = require("./bytes.js");
 const { toNumeric, toText, toTruth } = require("./conversions.js");
 const {
@@ -34,13 +35,20 @@ function holds(shadow, what) {
   return condition ? decide(condition, value, what) : value;
 }
 
-/** Arguments that are places stay as they are. @param {Shadow[]} args */
+/**
+ * Arguments that are places stay as they are.
+ * @param {Shadow[]} args
+ */
 function places(args) {
   for (const each of args) if (each.live) decide(term("eq", each, each.value), true, "place");
   return args.map((each) => each.value);
 }
 
-/** @param {any} result An array or a typed array. @param {Shadow[]} items @param {Shadow} [length] */
+/**
+ * @param {any} result An array or a typed array.
+ * @param {Shadow[]} items
+ * @param {Shadow} [length]
+ */
 function hold(result, items, length) {
   if (isTypedArray(result)) store(result, items);
   else fill(result, items, length);
@@ -236,42 +244,6 @@ const METHODS = {
     ),
 };
 
-/** @type {import("../calls.js").Offers[string]} */
-const offerItem = ({ self }, turn) => [itemAt(self, turn), NOTHING, self];
-/** @type {import("../calls.js").Offers[string]} */
-const offerFromEnd = (call, turn) => offerItem(call, call.self.value.length - 1 - turn);
-/** @type {(offer: typeof offerItem) => typeof offerItem} */
-const offerTotal = (offer) => (call, turn) => {
-  const hasStart = call.args.length > 1;
-  const total = call.returns[turn - 1] ?? (hasStart ? call.args[1] : offer(call, 0)[0]);
-  return [total, ...offer(call, hasStart ? turn : turn + 1)];
-};
-
-/** @type {import("../calls.js").Offers} */
-const OFFERS = {
-  ...Object.fromEntries(
-    ["forEach", "map", "flatMap", "filter", "every", "some", "find", "findIndex"].map((name) => [
-      name,
-      offerItem,
-    ]),
-  ),
-  findLast: offerFromEnd,
-  findLastIndex: offerFromEnd,
-  reduce: offerTotal(offerItem),
-  reduceRight: offerTotal(offerFromEnd),
-};
-
-/** Typed arrays have the same methods. @template Value @param {Record<string, Value>} table @param {RegExp} except */
-const named = (table, except) =>
-  Object.fromEntries(
-    Object.entries(table).flatMap(([name, value]) =>
-      (except.test(name) ? ["array"] : ["array", "bytes"]).map((kind) => [
-        `${kind}.${name}`,
-        value,
-      ]),
-    ),
-  );
-
 /** @type {import("../calls.js").Models} */
 const ARRAYS = {
   ...named(METHODS, /^(?:slice|reverse|fill)$/),
@@ -282,10 +254,4 @@ const ARRAYS = {
   isArray() {},
 };
 
-/** @type {import("../calls.js").Offers} */
-const ARRAY_OFFERS = {
-  ...named(OFFERS, /^$/),
-  from: (call, turn) => [(call.memory ??= itemsOf(call.args[0]) ?? [])[turn] ?? NOTHING],
-};
-
-module.exports = { ARRAYS, ARRAY_OFFERS };
+module.exports = { ARRAYS };

@@ -30,7 +30,10 @@ function wrap(number, bits, signed, result) {
   );
 }
 
-/** Wrapping the result does for the operands too. @param {Shadow} number */
+/**
+ * Wrapping the result does for the operands too.
+ * @param {Shadow} number
+ */
 const operand = (number) =>
   number.live || typeof number.value === "bigint" ? truncate(number) : plain(number.value | 0);
 

@@ -15,13 +15,20 @@ const ACCESSOR = /^bytes\.(read|write|get|set)(?:Big)?(U?int|Float|Double)(\d*)(
 /** @typedef {import("../shadows.js").Shadow} Shadow */
 /** @typedef {import("../calls.js").Models[string]} Model */
 
-/** A place that depends on the input stays where it is. @param {Shadow | undefined} given */
+/**
+ * A place that depends on the input stays where it is.
+ * @param {Shadow | undefined} given
+ */
 function pinned(given) {
   if (given?.live) decide(term("eq", given, given.value), true, "offset");
   return given?.value ?? 0;
 }
 
-/** The model of `readUInt16BE`, `setInt32` and their kin. @param {string} name @returns {Model | undefined} */
+/**
+ * The model of `readUInt16BE`, `setInt32` and their kin.
+ * @param {string} name
+ * @returns {Model | undefined}
+ */
 function accessor(name) {
   const [, verb, type, bits, order] = ACCESSOR.exec(name) ?? [];
   if (!verb) return;
@@ -40,7 +47,11 @@ function accessor(name) {
   };
 }
 
-/** A buffer refuses a number that does not fit. @param {Shadow} number @param {{size: number, signed: boolean}} format */
+/**
+ * A buffer refuses a number that does not fit.
+ * @param {Shadow} number
+ * @param {{size: number, signed: boolean}} format
+ */
 function decideRange(number, { size, signed }) {
   const end = 1n << BigInt(8 * size - Number(signed));
   const start = signed ? -end : 0n;
@@ -50,7 +61,11 @@ function decideRange(number, { size, signed }) {
   });
 }
 
-/** Text of one byte a character. @param {Shadow} text @param {string} encoding */
+/**
+ * Text of one byte a character.
+ * @param {Shadow} text
+ * @param {string} encoding
+ */
 function decideNarrow(text, encoding = "utf8") {
   if (!/^(?:utf-?8|ascii|latin1|binary)$/i.test(encoding)) throw OPAQUE;
   const most = /^[lb]/i.test(encoding) ? "\xff" : "\x7f";
@@ -97,7 +112,9 @@ function decode(bytes, encoding) {
   return decideNarrow(concatenate(characters), encoding);
 }
 
-/** @type {Model} A slice of a buffer shares its bytes, and that of another typed array copies them. */
+/**
+ * @type {Model} A slice of a buffer shares its bytes, and that of another typed array copies them.
+ */
 function slice({ result, self, args }) {
   const [start, stop] = [
     pinned(args[0]),

@@ -9,7 +9,11 @@ const MAX_TABLE = 512;
 
 /** @typedef {import("../shadows.js").Shadow} Shadow */
 
-/** Whether an index lies within a length, as a decision. @param {Shadow} index @param {Shadow} length */
+/**
+ * Whether an index lies within a length, as a decision.
+ * @param {Shadow} index
+ * @param {Shadow} length
+ */
 function isInRange(index, length) {
   const tests = [];
   if (index.low < 0) tests.push(term("le", 0, index));
@@ -19,7 +23,11 @@ function isInRange(index, length) {
   return isInside;
 }
 
-/** The character at an index that is in range. @param {Shadow} text @param {Shadow} index */
+/**
+ * The character at an index that is in range.
+ * @param {Shadow} text
+ * @param {Shadow} index
+ */
 function characterAt(text, index) {
   const { value } = text;
   if (text.live) return cut(text, index, plus(index, 1));

@@ -55,7 +55,11 @@ function hasKey({ value }, key) {
   return among(key, keysLike(value, key));
 }
 
-/** The `in` operator. @param {Shadow} key @param {Shadow} holder */
+/**
+ * The `in` operator.
+ * @param {Shadow} key
+ * @param {Shadow} holder
+ */
 function hasProperty(key, holder) {
   tryInherited(holder.value, key);
   return hasKey(holder, key);
@@ -126,7 +130,7 @@ const COLLECTIONS = {
   fromEntries,
   assign: ({ result, args }) => args.slice(1).forEach(({ value }) => copyFields(value, result)),
   hasOwn: ({ args }) => hasKey(args[0], args[1]),
-  hasOwnProperty: ({ self, args }) => hasKey(self, args[0]),
+  hasOwnProperty: (/** @type {any} */ { self, args }) => hasKey(self, args[0]),
   is: ({ args }) => identical(args[0], args[1]),
   structuredClone: ({ result, args }) => copyDeeply(args[0], result),
   ...Object.fromEntries(["freeze", "toString", "getPrototypeOf"].map((name) => [name, () => {}])),

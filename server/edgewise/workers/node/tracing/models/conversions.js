@@ -3,7 +3,17 @@
 
 const { isDate } = require("node:util").types;
 const { isInvolved } = require("../heap.js");
-const { OPAQUE, decide, derived, float, integer, isObject, plain, term } = require("../shadows.js");
+const {
+  OPAQUE,
+  decide,
+  derived,
+  float,
+  integer,
+  isObject,
+  plain,
+  run,
+  term,
+} = require("../shadows.js");
 const { timeOf } = require("./dates.js");
 const { floatTerm, magnitude } = require("./numbers.js");
 const { search } = require("./searches.js");
@@ -14,7 +24,7 @@ const { lengthOf } = require("./ropes.js");
 const DECIMAL = String.raw`[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?`;
 const WHOLE_INTEGER = /^(-?\d+)$/;
 const WHOLE_DECIMAL = new RegExp(String.raw`^\s*(${DECIMAL})\s*$`);
-const OTHER_NUMBERS = /^\s*(?:|0x[\da-f]+|0b[01]+|0o[0-7]+|[+-]?Infinity)\s*$/;
+const OTHER_NUMBERS = /^\s*(?:|0[xX]([\da-fA-F]+)|0[bB]([01]+)|0[oO]([0-7]+)|[+-]?Infinity)\s*$/;
 const LEADING_DECIMAL = new RegExp(String.raw`^\s*(${DECIMAL})`);
 /** @type {Record<number, RegExp>} */
 const LEADING_INTEGERS = {
@@ -43,37 +53,64 @@ function parsedInteger(result, digits, radix) {
   const meaning = term("parse_int", digits, radix);
   if (typeof result === "bigint") return integer(result, meaning);
   if (!Number.isSafeInteger(result)) return float(result, term("to_float", meaning));
-  return integer(result, meaning, -PARSED_LIMIT, PARSED_LIMIT);
+  return integer(result, meaning, digits.isDigits ? 0 : -PARSED_LIMIT, PARSED_LIMIT);
 }
 
-/** The number that the text was written from, if parsing gives it back. @param {number} result @param {Shadow} text */
+/**
+ * The number that the text was written from, if parsing gives it back.
+ * @param {number} result
+ * @param {Shadow} text
+ */
 function readBack(result, text) {
   const { source } = text;
-  if (source && Object.is(source.value, result)) return source;
-  if (source?.integral && Number.isSafeInteger(result) && Number(source.value) === result) {
-    return integer(result, /** @type {any} */ (source.term), source.low, source.high);
-  }
+  if (!source?.term || Number(source.value) !== result) return;
+  if (source.integral && !Number.isSafeInteger(result)) return;
+  return (source.integral ? integer : float)(result, source.term, source.low, source.high);
 }
+
+/**
+ * The commonest spelling has the simplest term. The solver may leave any other for it.
+ * @param {Shadow} text
+ */
+const isWholeInteger = (text) =>
+  text.isDigits ||
+  search(text, WHOLE_INTEGER, { binding: WHOLE_INTEGER.test(text.value) }) !== null;
 
 /** @param {Shadow} text @param {RegExp} decimal @param {number} result */
 function parseDecimal(text, decimal, result) {
   const known = readBack(result, text);
   if (known) return known;
-  if (search(text, WHOLE_INTEGER, { binding: WHOLE_INTEGER.test(text.value) })) {
-    return parsedInteger(result, text, 10);
-  }
+  if (isWholeInteger(text)) return parsedInteger(result, text, 10);
   const found = search(text, decimal);
-  if (found) return float(result, term("parse_float", found.group(1)));
-  if (decimal === WHOLE_DECIMAL && search(text, OTHER_NUMBERS) && result) throw OPAQUE;
-  return plain(result);
+  const digits = found?.group(1);
+  if (digits) return readBack(result, digits) ?? float(result, term("parse_float", digits));
+  const other = decimal === WHOLE_DECIMAL ? search(text, OTHER_NUMBERS) : null;
+  const place = [1, 2, 3].find((number) => other?.found?.[number]);
+  return other && place
+    ? parsedInteger(result, other.group(place), [16, 2, 8][place - 1])
+    : plain(result);
 }
 
-/** A bigint stays one. @param {Shadow} shadow */
+/**
+ * What an object's own `toString` or `valueOf` has just given.
+ * @param {object} object
+ */
+function converted(object) {
+  const primitive = run().primitives.get(object);
+  if (!primitive || isObject(primitive.value)) throw OPAQUE;
+  return primitive;
+}
+
+/**
+ * A bigint stays one.
+ * @param {Shadow} shadow
+ * @returns {Shadow}
+ */
 function toNumeric(shadow) {
   const { value } = shadow;
   if (typeof value === "number" || typeof value === "bigint") return shadow;
   if (isDate(value)) return timeOf(value);
-  if (isObject(value) || typeof value === "symbol") throw OPAQUE;
+  if (isObject(value)) return toNumeric(converted(value));
   if (!shadow.live) return plain(Number(value));
   if (typeof value === "boolean") return integer(Number(value), term("ite", shadow, 1, 0), 0, 1);
   return parseDecimal(shadow, WHOLE_DECIMAL, Number(value));
@@ -90,7 +127,10 @@ function spell(number, radix) {
   return text;
 }
 
-/** Tiny and huge numbers are written with an exponent, which few callers expect. @param {Shadow} number */
+/**
+ * Tiny and huge numbers are written with an exponent, which few callers expect.
+ * @param {Shadow} number
+ */
 function decideNotation(number) {
   const [size, meaning] = [Math.abs(number.value), term("fabs", number)];
   const isTiny = term("all", term("lt", 0, meaning), term("lt", meaning, 1e-6));
@@ -99,11 +139,11 @@ function decideNotation(number) {
     decide(term("lt", meaning, 1e21), size < 1e21, "huge", { binding: false });
 }
 
-/** @param {Shadow} shadow */
+/** @param {Shadow} shadow @returns {Shadow} */
 function toText(shadow) {
   const { value } = shadow;
   if (typeof value === "string") return shadow;
-  if (isObject(value) || typeof value === "symbol") throw OPAQUE;
+  if (isObject(value)) return toText(converted(value));
   if (!shadow.live) return plain(String(value));
   if (typeof value !== "boolean") return spell(shadow, 10);
   return derived(
@@ -128,8 +168,7 @@ const CONVERSIONS = {
   },
   BigInt({ result, args: [given] }) {
     const number = typeof given.value === "string" ? given.source : toNumeric(given);
-    if (!number)
-      return search(given, WHOLE_INTEGER) ? parsedInteger(result, given, 10) : plain(result);
+    if (!number) return isWholeInteger(given) ? parsedInteger(result, given, 10) : plain(result);
     const meaning = number.integral ? number.term : term("trunc", number);
     return integer(result, /** @type {any} */ (meaning), number.low, number.high);
   },
@@ -140,6 +179,8 @@ const CONVERSIONS = {
     const known = radix === 10 && text.source?.integral && readBack(result, text);
     if (known) return known;
     if (!(radix in LEADING_INTEGERS)) throw OPAQUE;
+    if (radix === 10 && !text.source && isWholeInteger(text))
+      return parsedInteger(result, text, 10);
     const found = search(text, LEADING_INTEGERS[radix], { always: true });
     return found ? parsedInteger(result, found.group(1), radix) : plain(result);
   },

@@ -58,7 +58,11 @@ const FIELDS = {
   Milliseconds: clock(1, 1000),
 };
 
-/** The time of `Date.UTC`'s arguments. @param {Shadow[]} args @param {number} result */
+/**
+ * The time of `Date.UTC`'s arguments.
+ * @param {Shadow[]} args
+ * @param {number} result
+ */
 function fromFields(args, result) {
   if (Number.isNaN(result) || args.some(({ value }) => typeof value !== "number")) throw OPAQUE;
   const [given, month = plain(0), day = plain(1), ...rest] = args.map(truncate);
@@ -81,7 +85,10 @@ function fromFields(args, result) {
   return integer(result, time, -LIMIT, LIMIT);
 }
 
-/** What local time is ahead of UTC. @param {Date} date */
+/**
+ * What local time is ahead of UTC.
+ * @param {Date} date
+ */
 const offsetOf = (date) => Math.round(-getTimezoneOffset.call(date) * 60_000) || 0;
 
 /** @type {import("../calls.js").Models} */

@@ -3,7 +3,8 @@
 
 const types = require("node:util").types;
 const { peek } = require("../heap.js");
-const { ARRAYS, ARRAY_OFFERS } = require("./arrays.js");
+const { ARRAY_OFFERS } = require("./array_offers.js");
+const { ARRAYS } = require("./arrays.js");
 const { BYTES, accessor } = require("./bytes.js");
 const { COLLECTIONS, COLLECTION_OFFERS } = require("./collections.js");
 const { CONVERSIONS } = require("./conversions.js");

@@ -3,7 +3,7 @@
 
 const types = require("node:util").types;
 const { field, keep, kept, keyOf, peek } = require("../heap.js");
-const { MAX_TEXT, OPAQUE, decide, of, plain, run, term } = require("../shadows.js");
+const { MAX_TEXT, OPAQUE, decide, of, plain, run, standIn, term } = require("../shadows.js");
 const { characterAt } = require("./characters.js");
 const { readElement } = require("./memory.js");
 const { lengthOf } = require("./ropes.js");
@@ -31,11 +31,14 @@ function itemAt(collection, index) {
 const isIndexed = (value) =>
   typeof value === "string" || isList(value) || types.isTypedArray(value);
 
-/** An array that holds these. @param {Shadow[]} shadows */
+/**
+ * An array that holds these.
+ * @param {Shadow[]} shadows
+ */
 function listOf(shadows) {
   const list = shadows.map((shadow) => shadow.value);
   fill(list, shadows);
-  return plain(list);
+  return standIn(list);
 }
 
 /**
@@ -64,7 +67,11 @@ const entriesOf = (map) =>
     of(kept(map, key), value),
   ]);
 
-/** What an iterator will give. @param {object} iterator @param {Shadow[]} items */
+/**
+ * What an iterator will give.
+ * @param {object} iterator
+ * @param {Shadow[]} items
+ */
 function noteItems(iterator, items) {
   run().notes.set(iterator, items);
   run().fields.set(iterator, new Map());
@@ -86,7 +93,10 @@ function decideSize(collection, edge) {
   return true;
 }
 
-/** The items, at a size that has become a decision. @param {Shadow} collection */
+/**
+ * The items, at a size that has become a decision.
+ * @param {Shadow} collection
+ */
 function allItems(collection) {
   decideSize(collection);
   const items = itemsOf(collection);
@@ -100,7 +110,11 @@ function fill(list, shadows, length = plain(list.length)) {
   keep(list, "length", length);
 }
 
-/** Takes the first shadow of this value out of the pool. @param {(Shadow | undefined)[]} pool @param {unknown} value */
+/**
+ * Takes the first shadow of this value out of the pool.
+ * @param {(Shadow | undefined)[]} pool
+ * @param {unknown} value
+ */
 function takeFrom(pool, value) {
   const index = pool.findIndex((shadow) => shadow && Object.is(shadow.value, value));
   return of(index < 0 ? null : pool.splice(index, 1)[0], value);

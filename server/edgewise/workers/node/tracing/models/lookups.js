@@ -28,7 +28,11 @@ const INHERITED = ["__proto__", "constructor", "toString", "valueOf"];
 
 /** @typedef {import("../shadows.js").Shadow} Shadow */
 
-/** Whether the key equals one of the candidates. @param {Shadow} key @param {Shadow[]} candidates */
+/**
+ * Whether the key equals one of the candidates.
+ * @param {Shadow} key
+ * @param {Shadow[]} candidates
+ */
 function among(key, candidates) {
   const alike = candidates.filter(
     ({ value }) => typeof value === typeof key.value && isScalar(value),
@@ -77,13 +81,21 @@ function lookUp(key, entries) {
   return (isWhole ? integer : float)(found.value, meaning, low, high);
 }
 
-/** Decides whether the key is there. @param {Shadow} key @param {Shadow[]} keys */
+/**
+ * Decides whether the key is there.
+ * @param {Shadow} key
+ * @param {Shadow[]} keys
+ */
 function isPresent(key, keys) {
   const { term: condition, value } = among(key, keys);
   return condition ? decide(condition, value, "key present") : value;
 }
 
-/** An object's own keys, as numbers if the key is one. @param {any} object @param {Shadow} key */
+/**
+ * An object's own keys, as numbers if the key is one.
+ * @param {any} object
+ * @param {Shadow} key
+ */
 function keysLike(object, key) {
   const keys = ownKeys(object);
   if (typeof key.value !== "number") return keys.map((each) => keyOf(object, each));
@@ -92,7 +104,11 @@ function keysLike(object, key) {
     .map((each) => keyOf(object, Number(each)));
 }
 
-/** A plain object that is used as a table also answers to what it inherits. @param {any} object @param {Shadow} key */
+/**
+ * A plain object that is used as a table also answers to what it inherits.
+ * @param {any} object
+ * @param {Shadow} key
+ */
 function tryInherited(object, key) {
   if (!key.live || typeof key.value !== "string" || !peek(object, "hasOwnProperty")) return;
   const isInherited = term("member", key, term("set", ...INHERITED));

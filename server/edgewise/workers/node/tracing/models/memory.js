@@ -21,7 +21,12 @@ function setBytes({ buffer, byteOffset }, offset, bytes) {
   bytes.forEach((byte, index) => keep(buffer, byteOffset + offset + index, byte));
 }
 
-/** @param {ArrayBufferView} view @param {number} offset @param {Format} format @param {any} value */
+/**
+ * @param {ArrayBufferView} view
+ * @param {number} offset
+ * @param {Format} format
+ * @param {any} value
+ */
 function readNumber(view, offset, { size, signed = false, little, float }, value) {
   if (float) return of(kept(view.buffer, `float ${view.byteOffset + offset}`), value);
   const bytes = Array.from({ length: size }, (_, rank) =>
@@ -42,7 +47,12 @@ function readNumber(view, offset, { size, signed = false, little, float }, value
   return signed ? wrap(unsigned, 8 * size, true, value) : unsigned;
 }
 
-/** @param {ArrayBufferView} view @param {number} offset @param {Format} format @param {Shadow} given */
+/**
+ * @param {ArrayBufferView} view
+ * @param {number} offset
+ * @param {Format} format
+ * @param {Shadow} given
+ */
 function writeNumber(view, offset, { size, little, float }, given) {
   if (float) return keep(view.buffer, `float ${view.byteOffset + offset}`, given);
   if (!given.live && !run().fields.has(view.buffer)) return;

@@ -1,5 +1,5 @@
 "use strict";
-// Arithmetic. A number keeps an integer term, which solves fast, for as long as it is a safe integer.
+// Arithmetic. A number keeps an integer term, which solves fast, while it is a safe integer.
 
 const { OPAQUE, decide, float, integer, plain, run, term, termOf } = require("../shadows.js");
 
@@ -152,7 +152,10 @@ function round(name, result, number) {
   return isSafe ? integer(result, term(name, number), low, high) : number;
 }
 
-/** A number as the integer that an index or a bit operation takes it for. @param {Shadow} number */
+/**
+ * A number as the integer that an index or a bit operation takes it for.
+ * @param {Shadow} number
+ */
 function truncate(number) {
   if (typeof number.value === "bigint") return number;
   const result = round("trunc", Math.trunc(number.value) || 0, number);
@@ -160,7 +163,11 @@ function truncate(number) {
   return result;
 }
 
-/** An integer plus a constant. @param {Shadow} number @param {number} offset */
+/**
+ * An integer plus a constant.
+ * @param {Shadow} number
+ * @param {number} offset
+ */
 const plus = (number, offset) =>
   offset ? add(number.value + offset, number, plain(offset)) : number;
 

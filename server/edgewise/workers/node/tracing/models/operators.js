@@ -23,7 +23,12 @@ function connect(name, truths) {
   return open.length === 1 ? open[0] : derived(value, term(name, ...open));
 }
 
-/** @param {"eq" | "lt" | "le"} name @param {boolean} result @param {Shadow} left @param {Shadow} right */
+/**
+ * @param {"eq" | "lt" | "le"} name
+ * @param {boolean} result
+ * @param {Shadow} left
+ * @param {Shadow} right
+ */
 function compare(name, result, left, right) {
   if (!left.live && !right.live) return plain(result);
   suggest(left, right);
@@ -43,14 +48,23 @@ function compare(name, result, left, right) {
   return derived(result, term(name, left, right));
 }
 
-/** As `===`. @param {Shadow} left @param {Shadow} right @returns {Shadow} */
+/**
+ * As `===`.
+ * @param {Shadow} left
+ * @param {Shadow} right
+ * @returns {Shadow}
+ */
 function equal(left, right) {
   const result = left.value === right.value;
   if (typeof left.value !== typeof right.value || !isScalar(left.value)) return plain(result);
   return compare("eq", result, left, right);
 }
 
-/** As `Object.is`. An integer's term has no negative zero. @param {Shadow} left @param {Shadow} right */
+/**
+ * As `Object.is`. An integer's term has no negative zero.
+ * @param {Shadow} left
+ * @param {Shadow} right
+ */
 function identical(left, right) {
   const areFloats = [left, right].every((each) => typeof each.value === "number");
   const result = Object.is(left.value, right.value);
@@ -62,7 +76,12 @@ function identical(left, right) {
   return result === (left.value === right.value) ? equal(left, right) : plain(result);
 }
 
-/** As `==`. @param {Shadow} left @param {Shadow} right @param {boolean} result */
+/**
+ * As `==`.
+ * @param {Shadow} left
+ * @param {Shadow} right
+ * @param {boolean} result
+ */
 function looselyEqual(left, right, result) {
   if (typeof left.value === typeof right.value) return equal(left, right);
   if ([left, right].some(({ value }) => value === null || value === undefined))

@@ -11,9 +11,11 @@ const TOKEN = new RegExp(
   String.raw`${ESCAPE}|\[(?:\\[^]|[^\]])*\]|\(\?<(?![=!])[^>]*>|\(\??|\{\d+,?\d*\}|[{.^$]`,
   "g",
 );
+const DIGITS_GROUP =
+  /^(?:(?:0\|)?(?:\\d|\[[01]-9\])(?:\+|\{[1-9]\d*,?\d*\})?(?:(?:\\d|\[0-9\])[*?]?)*)\)/;
 const IN_CLASS = new RegExp(String.raw`(?<=\\[dDwWsS])-|-(?=\\[dDwWsS]|-)|${ESCAPE}|[[&~|]`, "g");
 
-/** @typedef {{pattern: string, names: (string | undefined)[]}} Translation `names` is by group. */
+/** @typedef {{pattern: string, groups: {name: string, isDigits: boolean}[]}} Translation */
 /** @type {Map<string, Translation>} */
 const translations = new Map();
 
@@ -48,8 +50,7 @@ function translate({ source, flags }) {
   const known = translations.get(`${flags}/${source}`);
   if (known) return known;
   if (flags.includes("v")) throw OPAQUE;
-  /** @type {Translation["names"]} */
-  const names = [undefined];
+  const groups = [{ name: "", isDigits: DIGITS_GROUP.test(`${source})`) }];
   /** @type {Record<string, string>} */
   const special = {
     "{": "\\{",
@@ -57,17 +58,18 @@ function translate({ source, flags }) {
     "^": flags.includes("m") ? `(?<![^${BREAKS}])` : "\\A",
     $: flags.includes("m") ? `(?![^${BREAKS}])` : "\\Z",
   };
-  const body = source.replace(TOKEN, (token) => {
+  const body = source.replace(TOKEN, (token, offset) => {
     if (token[0] === "\\") return translateEscape(token, false);
     if (token[0] === "[") return translateClass(token);
     if (token[0] !== "(" || token === "(?") return special[token] ?? token;
-    names.push(token.slice(3, -1) || undefined);
+    const isDigits = DIGITS_GROUP.test(source.slice(offset + token.length));
+    groups.push({ name: token.slice(3, -1), isDigits });
     return "(";
   });
   const pattern =
     (flags.includes("i") ? "(?i)" : "") + (flags.includes("y") ? `\\A(?:${body})` : body);
-  translations.set(`${flags}/${source}`, { pattern, names });
-  return { pattern, names };
+  translations.set(`${flags}/${source}`, { pattern, groups });
+  return { pattern, groups };
 }
 
 module.exports = { translate };

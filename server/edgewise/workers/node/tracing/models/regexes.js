@@ -3,7 +3,17 @@
 
 const { isRegExp } = require("node:util").types;
 const { field, keep } = require("../heap.js");
-const { OPAQUE, decide, derived, plain, run, size, suggest, term } = require("../shadows.js");
+const {
+  OPAQUE,
+  decide,
+  derived,
+  plain,
+  run,
+  size,
+  standIn,
+  suggest,
+  term,
+} = require("../shadows.js");
 const { toText } = require("./conversions.js");
 const { fill, noteItems } = require("./items.js");
 const { plus } = require("./numbers.js");
@@ -17,7 +27,10 @@ const LITERAL = /^(?:[^\\^$.*+?()[\]{}|]|\\[^\w])+$/;
 /** @typedef {import("../shadows.js").Shadow} Shadow */
 /** @typedef {import("../calls.js").Call} Call */
 
-/** Called before a method of the expression runs, since that moves `lastIndex`. @param {RegExp} regex */
+/**
+ * Called before a method of the expression runs, since that moves `lastIndex`.
+ * @param {RegExp} regex
+ */
 function noteStart(regex) {
   if (regex.global || regex.sticky) run().notes.set(regex, field(regex, "lastIndex"));
 }
@@ -33,10 +46,10 @@ function describeMatch(result, match) {
   keep(result, "index", match.edge(0));
   keep(match.regex, "lastIndex", match.edge(1));
   if (!result.groups) return;
-  translate(match.regex).names.forEach(
-    (name, number) => name && keep(result.groups, name, groups[number]),
+  translate(match.regex).groups.forEach(
+    ({ name }, number) => name && keep(result.groups, name, groups[number]),
   );
-  keep(result, "groups", plain(result.groups));
+  keep(result, "groups", standIn(result.groups));
 }
 
 /** @param {Shadow} given */
@@ -62,7 +75,10 @@ function expand(template, match) {
   });
 }
 
-/** The solver can undo the replacing of one fixed text by another. @param {Call} call */
+/**
+ * The solver can undo the replacing of one fixed text by another.
+ * @param {Call} call
+ */
 function replaceLiteral({ result, self, name, args: [old, replacement] }) {
   const isPattern = isRegExp(old.value);
   if (isPattern && !(LITERAL.test(old.value.source) && /^g?$/.test(old.value.flags))) return null;
@@ -133,7 +149,7 @@ function split({ result, self, args: [given, limit] }) {
   ];
   decide(term("le", count, found), true, "more pieces", { binding: false });
   if (found) decide(term("le", found, count), true, "fewer pieces", { binding: false });
-  fill(result, pieces, limit ? undefined : size(result.length, term("add", count, 1)));
+  fill(result, pieces, limit ? undefined : size(result.length, term("add", count, 1), 1));
 }
 
 /** @type {import("../calls.js").Models} */
@@ -157,7 +173,7 @@ const REGEXES = {
   "string.matchAll"({ result, self, args }) {
     const found = searchAll(self, regexOf(args[0])).map((match) => {
       describeMatch(match.found, match);
-      return plain(match.found);
+      return standIn(match.found ?? []);
     });
     noteItems(result, found);
   },

@@ -34,7 +34,10 @@ class Match {
     return derived(this.found !== null, this.#term("matches"));
   }
 
-  /** Where group `mark / 2` starts or, if `mark` is odd, ends. @param {number} mark */
+  /**
+   * Where group `mark / 2` starts or, if `mark` is odd, ends.
+   * @param {number} mark
+   */
   edge(mark) {
     const place = this.found?.indices?.[mark >> 1]?.[mark & 1] ?? -1;
     if (this.inert) return plain(place);
@@ -49,8 +52,11 @@ class Match {
 
   /** @param {number} number */
   group(number) {
-    if (this.found?.[number] !== undefined)
-      return this.between(this.edge(2 * number), this.edge(2 * number + 1));
+    if (this.found?.[number] !== undefined) {
+      const group = this.between(this.edge(2 * number), this.edge(2 * number + 1));
+      if (!this.inert) group.isDigits = translate(this.regex).groups[number].isDigits;
+      return group;
+    }
     if (!this.inert) {
       const isMissing = term("eq", this.#term("match_edge", 2 * number), -1);
       decide(isMissing, true, `group ${number}`, { binding: false });
@@ -79,7 +85,11 @@ function search(text, regex, { from = plain(0), binding = true, always = false }
   return match.found && match;
 }
 
-/** Every match if the expression is global, or else the first. @param {Shadow} text @param {RegExp} regex */
+/**
+ * Every match if the expression is global, or else the first.
+ * @param {Shadow} text
+ * @param {RegExp} regex
+ */
 function searchAll(text, regex, global = regex.global) {
   const matches = [];
   let from = plain(0);

@@ -16,10 +16,16 @@ const SPACES =
 /** @typedef {import("../shadows.js").Shadow} Shadow */
 /** @typedef {import("../calls.js").Models[string]} Model */
 
-/** An argument that is a place or a count. @param {Shadow | undefined} given */
+/**
+ * An argument that is a place or a count.
+ * @param {Shadow | undefined} given
+ */
 const place = (given) => (given?.value === undefined ? undefined : truncate(toNumeric(given)));
 
-/** A place for which anything negative means zero. @param {Shadow | undefined} given */
+/**
+ * A place for which anything negative means zero.
+ * @param {Shadow | undefined} given
+ */
 function natural(given) {
   const number = place(given);
   if (!number || number.low >= 0) return number;
@@ -127,9 +133,10 @@ const TEXTS = {
   "string.slice": ({ self, args }) => slice(self, place(args[0]), place(args[1])),
   "string.substring"({ self, args }) {
     const [start, stop] = [natural(args[0]), natural(args[1])];
-    return start && stop && start.value > stop.value
-      ? slice(self, stop, start)
-      : slice(self, start, stop);
+    if (!start || !stop) return slice(self, start, stop);
+    const isBackward = start.value > stop.value;
+    if (start.high > stop.low) decide(term("lt", stop, start), isBackward, "backward");
+    return isBackward ? slice(self, stop, start) : slice(self, start, stop);
   },
   "string.substr"({ self, args }) {
     const [rest, count] = [slice(self, place(args[0])), natural(args[1])];
