@@ -81,7 +81,7 @@ def test_a_refutation_leads_the_property_search_to_a_bug(language, tmp_path):
 
 
 def test_what_the_solver_cannot_represent_is_challenged_by_mutation(language, tmp_path):
-    code = returning("xs", "sorted(xs, key=float)", "structuredClone(xs).sort((a, b) => a - b)")
+    code = returning("xs", "sorted(xs, key=float)", "Buffer.from(xs).sort().toJSON().data")
     lists = Pair("st.lists(st.integers(0, 99))", "fc.array(fc.nat(99))")
     project = language.project(tmp_path, code, "f(xs)", xs=lists)
     with language.campaign(project, max_executions=language.executions) as campaign:
@@ -90,7 +90,10 @@ def test_what_the_solver_cannot_represent_is_challenged_by_mutation(language, tm
         assert found.representable is False
         assert found.challenges > 0
         assert found.support["mutation"] > 0
-        assert all(step.hint for step in challenges(campaign) if found.formula in step.label)
+        steps = [step for step in challenges(campaign) if found.formula in step.label]
+        mutating = [step for step in steps if "mutations" in step.result]
+        assert mutating
+        assert all(step.hint for step in mutating)
 
 
 def test_a_rare_context_is_not_shown_on_the_strength_of_mutations(language, tmp_path):

@@ -3,6 +3,7 @@
 
 const { decodeChoice, encodeChoice } = require("../choices.js");
 const { Generator } = require("../generation/generator.js");
+const probes = require("../probes.js");
 const { Cursor } = require("./cursor.js");
 const { restoreConstants } = require("./snapshots.js");
 
@@ -129,7 +130,10 @@ class Draws {
     this.improvising += anew;
     try {
       if (++this.#depth > DEEPEST) this.giveUp(true);
-      const generated = maker(arbitrary, cursor);
+      const isDrawnByCheck = this.#depth === 1 && this.arguments !== null && !this.offering;
+      const generated = isDrawnByCheck
+        ? makeAside(maker, arbitrary, cursor)
+        : maker(arbitrary, cursor);
       const end = this.values.length;
       if (end - start > 1 || kind === "oneof") this.spans.push(arbitrary, start, end);
       return generated;
@@ -209,6 +213,14 @@ class Draws {
     cursor.at = Math.min(from, -1) - 1;
     return freshChoice(reseeded(cursor.at), limit, [], fresh);
   }
+}
+
+/**
+ * A generator is no part of the check, even where the check calls it.
+ * @type {(maker: Maker, arbitrary: unknown, cursor: Cursor) => any}
+ */
+function makeAside(maker, arbitrary, cursor) {
+  return probes.aside(() => maker(arbitrary, cursor));
 }
 
 /** @type {(generator: Generator, limit: Limit, earlier: Choice[], fresh?: Fresh) => Choice} */
