@@ -50,11 +50,11 @@ export function fee(n: number): number {
   return capped;
 }
 """
-    editor = connect(TYPESCRIPT.workspace(source), maxExecutions=None)
+    editor = connect(TYPESCRIPT.workspace(source), automatic=False, maxExecutions=100_000)
     editor.open("fees.ts")
-    editor.focus("fees.test.ts", "assert.ok")
-    [hint, *_] = editor.wait(lambda: editor.diagnostics("fees.ts", "hypothesis"))
-    editor.command("edgewise.stop")
+    report, _ = editor.explore(TYPESCRIPT.property)
+    assert report["hypotheses"], (report["notes"], report["faults"])
+    [hint, *_] = editor.diagnostics("fees.ts", "hypothesis")
     assert editor.marked("fees.ts", "uncovered-edge") == []
     assert "**Hypothesis**" in editor.hover("fees.ts", editor.quote("fees.ts", hint["range"]))
 
