@@ -36,7 +36,7 @@ def mended(text: str, pattern: str, mark: int = 0, phase: int = EMPTY) -> str | 
     machine = automaton(pattern)
     serial = count()
     frontier = [(0, 0, 0, BEFORE, phase, False, "")]
-    seen = set()
+    seen: set[tuple[int, int, int, bool]] = set()
     while frontier and len(seen) < MAX_STEPS:
         cost, _, place, at, phase, marked, written = heapq.heappop(frontier)
         if (place, at, phase, marked) in seen:

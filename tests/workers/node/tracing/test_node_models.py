@@ -88,6 +88,7 @@ EXPRESSIONS = {
     RECORDS: """
         r.id + r.name.length; ({ ...r, id: r.id + 1 }); Object.values(r); Object.entries(r)
         Object.assign({}, r); structuredClone(r); Object.fromEntries([["k", r.id]]); r.tags.length
+        JSON.stringify(r); JSON.parse(JSON.stringify([r]))
     """,
     DATES: """
         d.getTime(); +d - 5; d.getUTCFullYear(); d.getUTCMonth(); d.getUTCDate(); d.getUTCDay()

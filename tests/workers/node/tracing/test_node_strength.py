@@ -96,6 +96,9 @@ BUGS = {
             .chain(({ size }) => fc.tuple(fc.constant(size), fc.integer({ min: 0, max: size })))""",
         "([size, at]) => !(size === 700_001 && at === 654_321)",
     ),
+    "a record that is cloned for the check": Program(
+        "fc.record({ n: fc.nat(), log: fc.context() })", "({ n }) => n * 7 !== 86_419_753"
+    ),
     "an array's sum and length": Program(
         "fc.array(fc.nat(1e6))",
         "(xs) => xs.length !== 7 || xs.reduce((a, b) => a + b, 0) !== 3_141_592",

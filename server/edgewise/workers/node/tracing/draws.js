@@ -6,6 +6,7 @@ const { Draws } = require("../adapter/draws.js");
 const { encodeChoice } = require("../choices.js");
 const { Call } = require("./calls.js");
 const { field, isInvolved, keep } = require("./heap.js");
+const { copyDeeply } = require("./models/collections.js");
 const { setTime } = require("./models/dates.js");
 const { nameOf } = require("./models/index.js");
 const { fill, takeFrom } = require("./models/items.js");
@@ -211,7 +212,12 @@ class ShadowDraws extends Draws {
    * @param {unknown[]} args
    */
   shadowsOf(args) {
-    return args.map((value, index) => of(this.outermost[index]?.shadow, value));
+    // The check gets a clone of a value that holds, say, an `fc.context()`.
+    return args.map((value, index) => {
+      const made = this.outermost[index]?.shadow ?? NOTHING;
+      const isClone = made.value !== value && isInvolved(made);
+      return of(isClone ? attempt("fc.cloneMethod", () => copyDeeply(made, value)) : made, value);
+    });
   }
 
   /** How well each argument's model fits its generator. */

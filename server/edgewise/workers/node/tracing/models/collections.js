@@ -142,4 +142,4 @@ const COLLECTION_OFFERS = {
   "map.forEach": ({ self }, turn) => entriesOf(self.value)[turn].reverse(),
 };
 
-module.exports = { COLLECTIONS, COLLECTION_OFFERS, hasProperty, propertiesOf };
+module.exports = { COLLECTIONS, COLLECTION_OFFERS, copyDeeply, hasProperty, propertiesOf };

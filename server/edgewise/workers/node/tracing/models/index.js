@@ -10,6 +10,7 @@ const { COLLECTIONS, COLLECTION_OFFERS } = require("./collections.js");
 const { CONVERSIONS } = require("./conversions.js");
 const { DATES } = require("./dates.js");
 const { isList } = require("./items.js");
+const { JSON_MODELS } = require("./json.js");
 const { MATH } = require("./math.js");
 const { REGEXES, REGEX_OFFERS } = require("./regexes.js");
 const { TEXTS } = require("./texts.js");
@@ -21,6 +22,7 @@ const MODELS = new Map(
     ...COLLECTIONS,
     ...CONVERSIONS,
     ...DATES,
+    ...JSON_MODELS,
     ...MATH,
     ...REGEXES,
     ...TEXTS,
