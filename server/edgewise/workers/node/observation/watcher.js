@@ -6,7 +6,7 @@ const probes = require("../probes.js");
 const { describe, drawnValues } = require("./cells.js");
 const { read } = require("./formulas.js");
 const { subjectsOf } = require("./points.js");
-const { MISSING, typeName } = require("./values.js");
+const { MISSING, asData, typeName } = require("./values.js");
 
 /** @typedef {import("../types").Message} Message */
 /** @typedef {import("./formulas.js").Scope} Scope */
@@ -139,7 +139,10 @@ class FormulaWatcher {
    * @param {Scope} scope
    */
   reading(slot, scope) {
-    return read(slot, scope);
+    const value = read(slot, scope);
+    // What a formula compares by content has been copied, item by item.
+    if (slot.snapshot === asData && Array.isArray(value)) this.work += value.length >> 2;
+    return value;
   }
 
   /**
