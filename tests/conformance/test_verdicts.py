@@ -27,6 +27,10 @@ def counterexamples(report):
 def test_an_incident_names_its_input_and_is_no_counterexample(
     language, project, name, kind, detail
 ):
+    # Filling the whole of Node's heap would race with the time limit.
+    project = project.model_copy(
+        update={"environment": {"NODE_OPTIONS": "--max-old-space-size=64"}}
+    )
     report = explore(project, language.id("incidents", name), max_executions=6)
     [incident] = report.incidents
     assert (incident.kind, incident.arguments) == (kind, language.arguments(n=1))
