@@ -222,7 +222,7 @@ def test_new_evidence_between_two_advances_changes_the_second(language, campaign
     )
 
 
-@pytest.mark.parametrize("policy", typing.get_args(PolicyName))
+@pytest.mark.parametrize("policy", [p for p in typing.get_args(PolicyName) if POLICIES[p].solving])
 def test_each_policy_runs_its_own_objectives_on_the_same_mechanisms(language, run, policy):
     report, decisions = run(SHIPPING, policy=policy, max_executions=6000 * language.pace)
     assert report.verdict == "no-counterexample"
@@ -233,6 +233,13 @@ def test_each_policy_runs_its_own_objectives_on_the_same_mechanisms(language, ru
         assert "mutation" not in {witness.origin for witness in report.witnesses}
     (edge,) = [each for each in report.edges if "1_234_567" in each.text and each.outcome == "true"]
     assert edge.status == "covered"
+
+
+def test_the_policy_without_the_solver_neither_traces_nor_solves(language, run):
+    report, decisions = run(SHIPPING, policy="no-solver", max_executions=6000 * language.pace)
+    assert report.verdict == "no-counterexample"
+    assert {"unrestricted", "edge", "hypothesis"} <= set(costs(decisions.steps))
+    assert not {"tracing", "solving"} & set(report.phases)
 
 
 def test_the_solver_breaks_an_assertion_on_fully_covered_code(run):

@@ -68,6 +68,8 @@ class Bench:
         self.reserve = 0.0
         """Seconds kept back for confirming and shrinking."""
         self.symbolic = RecallingSymbolic(self)
+        if not self.policy.solving:
+            self.symbolic.untraceable = "the policy leaves the solver out"
         self._tokens_sent = 0
         self._probe_starts = 1
         self._usual_seconds = 0.0

@@ -13,6 +13,7 @@ PolicyName = Literal[
     "blind-templates",
     "unfocused",
     "adaptive",
+    "no-solver",
 ]
 
 

@@ -18,6 +18,8 @@ class Policy:
     """Whether hypotheses come from observations."""
     focused: bool = True
     """Whether only what bears on the assertion is observed."""
+    solving: bool = True
+    """Whether inputs are traced, and the solver asked."""
     weights: Mapping[str, float] = field(default_factory=dict)
     """Factors on the priority of each kind of target."""
 
@@ -49,4 +51,5 @@ POLICIES: dict[PolicyName, Policy] = {
     "blind-templates": replace(_COMBINED, observed=False),
     "unfocused": replace(_COMBINED, focused=False),
     "adaptive": replace(_COMBINED, weights=_LEARNED_WEIGHTS),
+    "no-solver": replace(_COMBINED, solving=False),
 }
