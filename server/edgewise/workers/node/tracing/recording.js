@@ -129,6 +129,8 @@ class Recording {
     // A condition that only keeps a model valid need not be stated again at every use.
     const identity = edge !== undefined || kind === "assertion" || kind === "goal" ? site : binding;
     if (this.#decided.has(`${identity} ${index}`)) return;
+    // What the path has already settled cannot be asserted otherwise.
+    if (kind === "assertion" && edge === undefined && this.#decided.has(`true ${index}`)) return;
     const count = (this.#atSite.get(site) ?? 0) + 1;
     this.#atSite.set(site, count);
     // A long run must leave room for the sites after it, where the assertions are.
