@@ -89,7 +89,7 @@ def test_pytest_runs_one_case_on_one_input_under_the_guard(tmp_path):
     command = [plan["python"], *plan["pythonArgs"], plan["program"], *plan["args"]]
     status, checked, output = run(command, plan)
 
-    assert (status, checked) == (1, ["checked 2 25 True"]), output
+    assert (status, checked) == (0, ["checked 2 25 True"]), output
     assert "at import: False" in output
     assert "assert (25 * 2) < 50" in output
     assert "allow.write" in output

@@ -35,10 +35,12 @@ def test_from_consent_to_a_pinned_and_fixed_counterexample(tmp_path, language):
     witness = re.escape(sample.witness)
     program = conda_programs("nvim 0.12.*") / "nvim"
     command = [program, "-n", "-u", tmp_path / "init.lua", "-o", sample.test, sample.source]
-    variables = {"PLUGIN": CHECKOUT / "editor-client/neovim", "OPTIONS": json.dumps(OPTIONS)}
+    options = json.dumps(OPTIONS | {"runMode": "manual"})
+    variables = {"PLUGIN": CHECKOUT / "editor-client/neovim", "OPTIONS": options}
 
     with terminal(command, root, tmp_path, **variables) as editor:
         editor.wait_for("Explore.*needs your consent")
+        editor.type(":Edgewise mode cursor\r")
         go_to(editor, sample.assertion)
         choose(editor, "Allow")
         editor.wait_for(IDLE)

@@ -13,6 +13,7 @@ from support.editors.workbench import spaced
 
 SETTINGS = {f"edgewise.{name}": value for name, value in OPTIONS.items()}
 WITH_SERVER = SETTINGS | {"edgewise.serverPath": str(COMMAND)}
+BY_HAND = WITH_SERVER | {"edgewise.runMode": "manual"}
 FAILED = r": idle · 1 counterexample · 5/6 edges"
 
 
@@ -76,9 +77,8 @@ def test_from_consent_to_a_pinned_and_fixed_counterexample(tmp_path, extensions,
 def test_the_testing_view_and_the_debugger(tmp_path, extensions, language):
     sample, root = SAMPLES[language], tmp_path / "a project"
     sample.write(root)
-    settings = WITH_SERVER | {"edgewise.runMode": "manual"}
 
-    with vscode(root, tmp_path, extensions, settings) as window:
+    with vscode(root, tmp_path, extensions, BY_HAND) as window:
         window.open(sample.source)
         window.status("")
         window.command("Testing: Focus on Test Explorer View")
@@ -91,9 +91,7 @@ def test_the_testing_view_and_the_debugger(tmp_path, extensions, language):
             ".monaco-list-row:has(.test-coverage-bars)", re.compile(f"{sample.source}.*83.33%")
         )
 
-        window.open(sample.source)
-        window.go_to(sample.line(sample.source, sample.throw), 10)
-        window.quick_fix("Debug the counterexample")
+        window.command("Test: Debug All Tests")
         see_the_debugger_stop(window, sample, sample.throw, "1001")
 
         window.open(sample.source)
@@ -149,8 +147,8 @@ def test_setting_up_in_a_workspace_that_names_its_own_programs(tmp_path, extensi
         window.command("Workspaces: Manage Workspace Trust")
         window.see(".workspace-trust-editor .monaco-button", re.compile("^Trust(?! P)")).click()
 
-        window.open(PYTHON.test)
         window.answer("Edgewise needs its server", "Install")
+        window.open(PYTHON.test)
         window.lens("needs your consent").wait_for()
         window.go_to(PYTHON.line(PYTHON.test, PYTHON.assertion), 8)
         window.see(".notification-toast", "Allow Edgewise to run")
@@ -164,7 +162,7 @@ def test_setting_up_in_a_workspace_that_names_its_own_programs(tmp_path, extensi
         window.status(FAILED)
 
 
-def test_a_witness_shows_as_text(tmp_path, extensions):
+def test_a_witness_shows_as_text_once_the_menu_has_switched_exploring_on(tmp_path, extensions):
     markup = "[go](command:workbench.action.quit) <b>x</b> **y**"
     source = f"""\
 from hypothesis import given, strategies as st
@@ -179,8 +177,12 @@ def test_plain(text):
     root.mkdir()
     (root / "test_markup.py").write_text(source)
 
-    with vscode(root, tmp_path, extensions, WITH_SERVER) as window:
+    with vscode(root, tmp_path, extensions, BY_HAND) as window:
         window.open("test_markup.py")
+        window.lens("needs your consent").wait_for()
+        window.status("").click()
+        window.see(".quick-input-list .monaco-list-row", "Choose when to explore").click()
+        window.see(".quick-input-list .monaco-list-row", "On cursor").click()
         window.go_to(7, 12)
         window.answer("Allow Edgewise to run", "Allow")
         window.status(": idle · 1 counterexample")

@@ -49,7 +49,10 @@ def tell_story(
     if narration.left_out:
         path_taken.insert(len(visits) // 2, f"… {counted(narration.left_out, 'step')} left out …")
     headline = f"{wording.arguments(witness)}: {replayed.message}"
-    marks = [_note(test, test.span(found.span), headline, [headline, *_abridged(path_taken)])]
+    # The line that raised gets the error itself.
+    fails_again = replayed.status == "failed" and replayed.reproduced
+    brief = f"{wording.arguments(witness)}: It still fails." if fails_again else headline
+    marks = [_note(test, test.span(found.span), brief, [headline, *_abridged(path_taken)])]
 
     decisions: dict[tuple[str, int, int, str], list[Visit]] = defaultdict(list)
     for number, step in visits:
@@ -76,9 +79,8 @@ def tell_story(
                 documents.get(exploration.file(frame.path)),
                 wording.failure(witness),
             )
-            marks.append(
-                _note(document, document.line_range(frame.line), f"✗ {failure}", [failure])
-            )
+            lines = failure.splitlines()
+            marks.append(_note(document, document.line_range(frame.line), f"✗ {lines[0]}", lines))
     return Story(marks, {test.path: test.digest} | digests)
 
 

@@ -29,7 +29,8 @@ def main() -> None:
     if sys.argv[1:2] == ["debug"]:
         from edgewise.workers.python.debugging import debug
 
-        sys.exit(debug(sys.argv[2]))
+        debug(sys.argv[2])
+        return
 
     from edgewise.workers.python.channel import call
     from edgewise.workers.python.launcher import serve

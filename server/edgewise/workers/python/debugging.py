@@ -6,7 +6,6 @@ import builtins
 import functools
 import json
 import os
-import random
 import sys
 import tempfile
 from collections.abc import Generator
@@ -27,28 +26,27 @@ from edgewise.workers.python.adapter.given_test import (
 from edgewise.workers.python.channel import Message
 from edgewise.workers.python.guard import Guard
 from edgewise.workers.python.plugin import switch_off
-from edgewise.workers.python.session import own_arguments
+from edgewise.workers.python.session import own_arguments, prepare_for_tests
 
 CHECKING = "edgewise_checking"
 """A built-in name for breakpoint conditions, which the debugger evaluates in the user's frames."""
 _FOR_READING = ["--assert=rewrite", "-Wignore::pytest.PytestAssertRewriteWarning", "--no-header"]
 
 
-def debug(plan_file: str) -> int | str:
-    """pytest's exit status, or why it cannot run."""
+def debug(plan_file: str) -> None:
+    """Without pytest's exit status: debugpy would stop on the SystemExit, in this program."""
     plan = json.loads(Path(plan_file).read_bytes())
     root, scratch = plan["root"], plan["scratch"]
     if problem := find_problem(plan["cache"]):
-        return f"This interpreter {problem}."
-    tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp(dir=scratch)
-    random.seed(0)
-    sys.path += [root, *filter(os.path.isdir, [os.path.join(root, "src")])]
+        print(f"This interpreter {problem}.", file=sys.stderr)
+        return
+    prepare_for_tests(root, tempfile.mkdtemp(dir=scratch))
     setattr(builtins, CHECKING, False)
     guard = Guard(root, [scratch, plan["cache"]], plan["allow"])
     guard.install()
     file = os.path.join(root, plan["property"].partition("::")[0])
     sys.argv = ["pytest", *plan["arguments"], *own_arguments(scratch), *_FOR_READING, file]
-    return pytest.main(sys.argv[1:], plugins=[OneWitness(plan, guard)])
+    pytest.main(sys.argv[1:], plugins=[OneWitness(plan, guard)])
 
 
 class OneWitness:

@@ -46,12 +46,8 @@ def work(channel: Channel, configuration: Message) -> None:
     slate = Slate(configuration["slate"])
     output.start_log(os.path.join(scratch, "output"))
     sys.stdin = DontReadFromInput()  # As under pytest's capture, which is off.
-    tempfile.tempdir = configuration["scratch"]
-    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), tempfile.gettempdir()))
     limit_resources()
-    random.seed(0)  # So that every worker makes the same constants and parameters at import.
-    # After everything that the environment provides, so that only failing imports change.
-    sys.path += [root, *filter(os.path.isdir, [os.path.join(root, "src")])]
+    prepare_for_tests(root, configuration["scratch"])
 
     guard = Guard(root, [scratch, cache], configuration["allow"])
     build = configuration["build"]
@@ -80,6 +76,14 @@ def work(channel: Channel, configuration: Message) -> None:
     sys.argv = ["pytest", *arguments, *(os.path.join(root, file) for file in files)]
     pytest.main(sys.argv[1:], plugins=[plugin, MarkedSettings()])
     plugin.ended_early(output.take(LONGEST_REPORT))
+
+
+def prepare_for_tests(root: str, temporary: str) -> None:
+    tempfile.tempdir = temporary
+    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), temporary))
+    random.seed(0)  # So that every worker makes the same constants and parameters at import.
+    # After everything that the environment provides, so that only failing imports change.
+    sys.path += [root, *filter(os.path.isdir, [os.path.join(root, "src")])]
 
 
 def own_arguments(scratch: str) -> list[str]:
