@@ -18,9 +18,7 @@ def project_for(
         python=_program(arguments.python),
         node=_program(arguments.node),
         cover=cover,
-        runner_arguments=arguments.runner_args
-        if language == "node"
-        else arguments.pytest_args,
+        runner_arguments=arguments.runner_args if language == "node" else arguments.pytest_args,
     )
 
 
