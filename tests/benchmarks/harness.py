@@ -1,9 +1,9 @@
-"""What the benchmarks share: cached packages, the real command, the plain frameworks, tables."""
+"""What the benchmarks share: cached packages, the real command, tables."""
 
+import contextlib
 import hashlib
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -41,79 +41,55 @@ def pip(*arguments, python=sys.executable):
     subprocess.run(command, check=True)
 
 
+@contextlib.contextmanager
+def built_once(folder):
+    """The folder, and a draft to fill if it is not there yet. A broken build leaves no folder."""
+    if folder.exists():
+        yield folder, None
+        return
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(dir=folder.parent))
+    yield folder, draft
+    draft.rename(folder)
+
+
 def installed(requirements, cache):
     """A folder that holds exactly these packages."""
     name = hashlib.sha256(" ".join(requirements).encode()).hexdigest()[:12]
-    folder = cache.resolve() / "packages" / name
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(dir=folder.parent))
-        if requirements:
+    with built_once(cache.resolve() / "packages" / name) as (folder, draft):
+        if draft and requirements:
             pip("install", "--no-deps", "--target", draft, *requirements)
-        draft.rename(folder)
     return folder
 
 
 def node_packages(requirements, cache):
     """A node_modules folder with these `name@version`s, fast-check and tsx."""
     specs = sorted([*requirements, *NODE_TOOLS])
-    folder = cache.resolve() / "npm" / hashlib.sha256(" ".join(specs).encode()).hexdigest()[:12]
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(dir=folder.parent))
-        flags = ["--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]
-        command = ["npm", "install", "--prefix", draft, *flags, *specs]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        draft.rename(folder)
+    name = hashlib.sha256(" ".join(specs).encode()).hexdigest()[:12]
+    with built_once(cache.resolve() / "npm" / name) as (folder, draft):
+        if draft:
+            flags = ["--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]
+            command = ["npm", "install", "--prefix", draft, *flags, *specs]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return folder / "node_modules"
 
 
-def make_node_project(folder, packages):
+def make_node_project(folder, packages, settings=None):
     """Its tests run under node:test, with tsx."""
     manifest = {"type": "module", "scripts": {"test": "node --import tsx --test"}}
-    (folder / "package.json").write_text(json.dumps(manifest))
+    (folder / "package.json").write_text(json.dumps(manifest | {"edgewise": settings or {}}))
     (folder / "node_modules").symlink_to(packages)
 
 
-def run_edgewise(folder, arguments, cache, command=EDGEWISE):
+def run_edgewise(folder, arguments, cache, command=EDGEWISE, variables=None):
     """The campaigns of one `edgewise run`. Its complaints go to our standard error."""
     done = subprocess.run(
         [command, "run", "--fresh", "--format", "json", *map(str, arguments)],
         cwd=folder,
-        env=environment(cache),
+        env=variables or environment(cache),
         stdout=subprocess.PIPE,
     )
     return json.loads(done.stdout)["campaigns"] if done.stdout else []
-
-
-def run_hypothesis(folder, module, test, *, seconds, seed, cache, packages=""):
-    """What `plain_hypothesis.py` reports of one test."""
-    script = Path(__file__).with_name("plain_hypothesis.py")
-    variables = {
-        "PYTHONPATH": os.pathsep.join([str(folder), str(packages or folder)]),
-        "HYPOTHESIS_STORAGE_DIRECTORY": str(cache.resolve() / "hypothesis"),
-    }
-    subprocess.run(
-        [sys.executable, script, module, test, str(seconds), str(seed), "peer.json"],
-        cwd=folder,
-        env=environment(cache) | variables,
-        check=True,
-    )
-    return json.loads((folder / "peer.json").read_text())
-
-
-def run_fast_check(folder, file, test, *, seconds, seed, cache):
-    """What `plain_fast_check.mjs` reports of one test."""
-    script = shutil.copy(Path(__file__).with_name("plain_fast_check.mjs"), folder)
-    job = {"seconds": seconds, "seed": seed, "result": "peer.json"}
-    subprocess.run(
-        ["node", "--import=tsx", f"--import={script}", f"--test-name-pattern=^{test}$", file],
-        cwd=folder,
-        env=environment(cache) | {"PEER_JOB": json.dumps(job)},
-        stdout=subprocess.DEVNULL,
-        check=True,
-    )
-    return json.loads((folder / "peer.json").read_text())
 
 
 class Table:

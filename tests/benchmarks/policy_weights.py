@@ -7,8 +7,10 @@ import json
 import subprocess
 from collections import Counter
 
-import corpus
 import harness
+from contest import campaigns, parts
+from contest.options import parse, parser_of
+from contest.subjects import Subject
 
 
 def targets(folder, cache):
@@ -22,20 +24,26 @@ def targets(folder, cache):
     return json.loads(explained.stdout)["campaigns"][0]["targets"]
 
 
+def measured_targets(options):
+    for language in options.languages:
+        for case in parts.bugs(language, options):
+            for seed in options.seeds:
+                with Subject(case).project(options.cache) as project:
+                    campaigns.run(project, "--seed", seed, "--budget", options.budget)
+                    yield from targets(project.folder, options.cache)
+
+
 def main():
-    options = corpus.parse_arguments(__doc__)
-    cases, packages = corpus.load(options)
+    parser = parser_of(__doc__)
+    parser.set_defaults(groups=["corpus"], seeds=[1])
+    options = parse(parser)
     harness.pin_to_core(options.cpu)
     gains, costs = Counter(), Counter()
-    for name, case in cases.items():
-        for seed in options.seeds:
-            with corpus.project(name, case, packages[name], seed, options) as (folder, arguments):
-                harness.run_edgewise(folder, arguments, options.cache)
-                for target in targets(folder, options.cache):
-                    if target["kind"] != "unrestricted" and target["cost"]:
-                        for key in (target["objective"], (target["objective"], target["kind"])):
-                            gains[key] += target["gains"]
-                            costs[key] += target["cost"]
+    for target in measured_targets(options):
+        if target["kind"] != "unrestricted" and target["cost"]:
+            for key in (target["objective"], (target["objective"], target["kind"])):
+                gains[key] += target["gains"]
+                costs[key] += target["cost"]
     table = harness.Table(queue=10, kind=12, gains=6, work=12, weight=6)
     for key in sorted(key for key in costs if isinstance(key, tuple)):
         queue = key[0]

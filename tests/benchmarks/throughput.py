@@ -7,9 +7,12 @@ import argparse
 import statistics
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import harness
+from contest import peers, setups
+from contest.subjects import Project
 
 PYTHON_PROPERTIES = """
 from hypothesis import given, strategies as st
@@ -90,28 +93,30 @@ TESTS = {
 
 
 def write_project(folder, options):
+    packages = folder
     if options.language == "python":
         (folder / "pyproject.toml").touch()
         (folder / "test_speed.py").write_text(PYTHON_PROPERTIES)
     else:
-        harness.make_node_project(folder, harness.node_packages([], options.cache))
+        packages = harness.node_packages([], options.cache)
+        harness.make_node_project(folder, packages)
         (folder / "speed.test.ts").write_text(TYPESCRIPT_PROPERTIES)
+    return Project(folder, packages, options.language, [], options.cache.resolve())
 
 
-def rates(folder, test, seed, options):
-    job = {"seconds": options.seconds, "seed": seed, "cache": options.cache}
+def rates(project, test, seed, options):
+    folder, framework = project.folder, setups.PEERS[options.language][0]
+    peer = peers.search(framework, replace(project, test=test), seed, options.seconds)
     if options.language == "python":
         arguments = [f"test_speed.py::{test}", "--python", sys.executable]
-        peer = harness.run_hypothesis(folder, "test_speed", test, **job)
     else:
         arguments = [f"speed.test.ts::{test}"]
-        peer = harness.run_fast_check(folder, "speed.test.ts", test, **job)
     arguments += ["--seed", seed, "--budget", options.seconds, "--policy", options.policy]
     (campaign,) = harness.run_edgewise(folder, arguments, options.cache)
     if campaign["verdict"] != "no-counterexample" or not campaign["edges"]:
         sys.exit(f"{test}: {campaign['verdict']} with {len(campaign['edges'])} edges")
     searching = campaign["seconds"] - campaign["startup_seconds"]
-    return campaign["executions"] / searching, peer["executions"] / peer["seconds"]
+    return campaign["executions"] / searching, peer.executions / peer.seconds
 
 
 def main():
@@ -126,10 +131,9 @@ def main():
     framework = harness.FRAMEWORKS[options.language]
     table = harness.Table(property=20, Edgewise=12, **{framework: 12}, ratio=6)
     with tempfile.TemporaryDirectory(prefix="edgewise-throughput-") as scratch:
-        folder = Path(scratch)
-        write_project(folder, options)
+        project = write_project(Path(scratch), options)
         for test in TESTS[options.language]:
-            rounds = [rates(folder, test, seed, options) for seed in range(options.rounds)]
+            rounds = [rates(project, test, seed, options) for seed in range(options.rounds)]
             ours, theirs = map(statistics.median, zip(*rounds, strict=True))
             table.row(test, f"{ours:,.0f}/s", f"{theirs:,.0f}/s", f"{ours / theirs:.1f}x")
 

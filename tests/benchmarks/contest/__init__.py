@@ -1,0 +1,1 @@
+"""Edgewise beside its peers, on public bugs, on mutants and on edges. See docs/comparison.md."""
