@@ -40,8 +40,8 @@ def test_from_consent_to_a_pinned_and_fixed_counterexample(tmp_path, language):
 
     with terminal(command, root, tmp_path, **variables) as editor:
         editor.wait_for("Explore.*needs your consent")
-        editor.type(":Edgewise mode cursor\r")
         go_to(editor, sample.assertion)
+        editor.type(":Edgewise mode cursor\r")
         choose(editor, "Allow")
         editor.wait_for(IDLE)
         editor.wait_for(rf"{re.escape(sample.assertion)}.*# .*fails with {witness}")

@@ -180,10 +180,10 @@ def test_plain(text):
     with vscode(root, tmp_path, extensions, BY_HAND) as window:
         window.open("test_markup.py")
         window.lens("needs your consent").wait_for()
+        window.go_to(7, 12)
         window.status("").click()
         window.see(".quick-input-list .monaco-list-row", "Choose when to explore").click()
         window.see(".quick-input-list .monaco-list-row", "On cursor").click()
-        window.go_to(7, 12)
         window.answer("Allow Edgewise to run", "Allow")
         window.status(": idle · 1 counterexample")
         hover = window.hover(spaced(markup))

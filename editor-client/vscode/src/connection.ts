@@ -109,6 +109,8 @@ export class Connection {
       void this.client.sendNotification(DidChangeConfigurationNotification.type, {
         settings: { edgewise: this.settings() },
       });
+      // Under the new settings, the place where it already rests may start a campaign.
+      this.reportCursor();
     }
   }
 

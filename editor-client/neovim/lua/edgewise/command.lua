@@ -26,6 +26,7 @@ function M.execute(command)
   elseif verb == "mode" then
     local settings = { edgewise = { runMode = word, automatic = true } }
     client:notify("workspace/didChangeConfiguration", { settings = settings })
+    require("edgewise.cursor").send(client)
   else
     -- For other verbs, the rest of the line is the ID of a property or a witness.
     local id = table.concat(command.fargs, " ", 2)

@@ -1,10 +1,14 @@
 -- Tells the server where the cursor is, which Neovim does not do by itself.
 local M = {}
 
+function M.send(client)
+  client:notify("edgewise/focus", vim.lsp.util.make_position_params(0, client.offset_encoding))
+end
+
 function M.report(client, buffer)
   local function send()
     if vim.api.nvim_get_current_buf() == buffer and not client:is_stopped() then
-      client:notify("edgewise/focus", vim.lsp.util.make_position_params(0, client.offset_encoding))
+      M.send(client)
     end
   end
 
