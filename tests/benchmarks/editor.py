@@ -107,7 +107,7 @@ def long_file(root, name):
     count = LONG_FILE_LINES // test.count("\n")
     renamed = (test.replace("_fee(", f"_{n}(").replace('"fee"', f'"{n}"') for n in range(count))
     write_workspace(root, files | {language.test: head + "".join(renamed)})
-    editor = Client(root, OPTIONS | {"runMode": "manual"})
+    editor = Client(root, OPTIONS | {"automatic": False})
     editor.open(language.test)
     editor.wait(lambda: len(editor.lenses(language.test)) == 2 * count)
 
@@ -126,7 +126,7 @@ def many_files(root, name, count):
     files = unreachable(language)
     tests = [f"part{n // 100}/{language.test.replace('fees', f'f{n}')}" for n in range(count)]
     write_workspace(root, {"pytest.ini": ""} | dict.fromkeys(tests, files[language.test]))
-    editor = Client(root, OPTIONS | {"runMode": "manual"})
+    editor = Client(root, OPTIONS | {"automatic": False})
     editor.wait(lambda: editor.lenses(tests[0]))
 
     def visit():

@@ -35,7 +35,7 @@ def test_from_consent_to_a_pinned_and_fixed_counterexample(tmp_path, language):
     witness = re.escape(sample.witness)
     program = conda_programs("nvim 0.12.*") / "nvim"
     command = [program, "-n", "-u", tmp_path / "init.lua", "-o", sample.test, sample.source]
-    options = json.dumps(OPTIONS | {"runMode": "manual"})
+    options = json.dumps(OPTIONS | {"automatic": False})
     variables = {"PLUGIN": CHECKOUT / "editor-client/neovim", "OPTIONS": options}
 
     with terminal(command, root, tmp_path, **variables) as editor:

@@ -13,7 +13,7 @@ from support.editors.workbench import spaced
 
 SETTINGS = {f"edgewise.{name}": value for name, value in OPTIONS.items()}
 WITH_SERVER = SETTINGS | {"edgewise.serverPath": str(COMMAND)}
-BY_HAND = WITH_SERVER | {"edgewise.runMode": "manual"}
+BY_HAND = WITH_SERVER | {"edgewise.automatic": False}
 FAILED = r": idle · 1 counterexample · 5/6 edges"
 
 

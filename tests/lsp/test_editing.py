@@ -58,7 +58,7 @@ def test_marks_follow_edits_without_a_gap_and_are_never_on_a_wrong_line(connect,
 
 
 def test_a_mark_leaves_a_line_that_is_edited_and_the_others_say_that_they_are_stale(connect):
-    editor = connect(failing(LANGUAGES["python"]), runMode="manual")
+    editor = connect(failing(LANGUAGES["python"]), automatic=False)
     editor.explore(PROPERTY)
     editor.open("fees.py")
     editor.edit("fees.py", "    if n < 0:", "    n += 0\n    if n < -1:")
@@ -83,7 +83,7 @@ def test_an_edit_keeps_the_campaign_process_and_the_interpreter(connect):
 
 
 def test_on_save_only_saving_starts_a_campaign(connect):
-    editor = connect(UNREACHABLE, runMode="save")
+    editor = connect(UNREACHABLE, runOn="save")
     editor.open("fees.py")
     editor.focus("test_fees.py", "assert")
     editor.wait(editor.states)

@@ -17,7 +17,7 @@ import * as protocol from "./protocol";
 const PASSED_ON = [
   "python",
   "budget",
-  "runMode",
+  "runOn",
   "automatic",
   "diagnostics",
   "seed",

@@ -61,8 +61,9 @@ export async function chooseRunMode(): Promise<void> {
     title: "Edgewise: when to explore a property",
   });
   if (chosen) {
-    await update("runMode", chosen.mode);
-    await update("automatic", undefined);
+    const automatic = chosen.mode !== "manual";
+    if (automatic) await update("runOn", chosen.mode);
+    await update("automatic", automatic);
   }
 }
 

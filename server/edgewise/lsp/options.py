@@ -21,8 +21,8 @@ class EditorOptions(BaseModel, alias_generator=to_camel):
     budget: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     seed: int = 0
     max_executions: PositiveInt | None = None
-    run_mode: RunMode = "cursor"
     automatic: bool = True
+    run_on: Literal["cursor", "save"] = "cursor"
     narration: NarrationStyle | None = None
     diagnostics: dict[MarkKind, bool] = {}
     status: bool = False
@@ -34,7 +34,7 @@ class EditorOptions(BaseModel, alias_generator=to_camel):
 
     @property
     def mode(self) -> RunMode:
-        return self.run_mode if self.automatic else "manual"
+        return self.run_on if self.automatic else "manual"
 
     def shows(self, kind: MarkKind) -> bool:
         return self.diagnostics.get(kind, True)

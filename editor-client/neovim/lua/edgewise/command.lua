@@ -24,7 +24,8 @@ function M.execute(command)
   elseif WORDS[verb] and not vim.list_contains(WORDS[verb], word) then
     warn(("Edgewise %s takes one of these: %s"):format(verb, table.concat(WORDS[verb], ", ")))
   elseif verb == "mode" then
-    local settings = { edgewise = { runMode = word, automatic = true } }
+    local when = word == "manual" and { automatic = false } or { automatic = true, runOn = word }
+    local settings = { edgewise = when }
     client:notify("workspace/didChangeConfiguration", { settings = settings })
     require("edgewise.cursor").send(client)
   else
