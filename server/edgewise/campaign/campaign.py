@@ -35,7 +35,7 @@ from edgewise.campaign.witnesses import Witnesses
 from edgewise.errors import UserError
 from edgewise.evidence.coverage import name_of
 from edgewise.evidence.records import StoredWitness
-from edgewise.runtimes.protocol import Input, Opened
+from edgewise.runtimes.protocol import Opened
 from edgewise.runtimes.runtime import Runtime
 from edgewise.runtimes.worker import ToolError
 
@@ -118,17 +118,14 @@ class Campaign:
 
     def _start(self) -> None:
         bench = self.bench
-        if self._startup_seconds is not None:
-            return
-        with bench.phase("start-up"):
-            self._memory.choose_sequence()
-            bench.crew.get("probe")
-        self._startup_seconds = self._deadline.elapsed()
-        bench.crew.start_seconds = self._startup_seconds / 2
-        bench.coverage.sources.update(bench.opened.sources)
+        if self._startup_seconds is None:
+            with bench.phase("start-up"):
+                self._memory.choose_sequence()
+                bench.crew.get("probe")
+            self._startup_seconds = self._deadline.elapsed()
+            bench.crew.start_seconds = self._startup_seconds / 2
+            bench.coverage.sources.update(bench.opened.sources)
         self._reserve_time()
-        examples = [Input(example=index) for index in range(bench.opened.examples)]
-        bench.replay_past_losses(examples, "example")
         self._memory.resume()
         self._deadline.tick()
         self._triage.look_into_troubles()
@@ -143,6 +140,9 @@ class Campaign:
             self._triage.look_into_troubles()
             if options.exit_first and len(self._triage.counterexamples) > found:
                 return "first-failure"
+            if self._memory.known.waiting:
+                self._memory.known.run_some()
+                continue
             if options.stop_at_plateau and bench.work - last_gain > max(
                 PLATEAU_WORK, last_gain - began
             ):
@@ -205,7 +205,8 @@ class Campaign:
 
     def report(self) -> Report:
         bench, triage = self.bench, self._triage
-        verdict, message = judge(bench, triage, self._refusal)
+        untried = len(self._memory.known.waiting)
+        verdict, message = judge(bench, triage, self._refusal, untried)
         evidence, scope = describe_scope(bench)
         return Report(
             property=self._property,
@@ -215,6 +216,7 @@ class Campaign:
             location=bench.opened.location,
             executions=bench.executions,
             statuses=dict(bench.statuses),
+            untried=untried,
             seconds=self._deadline.elapsed(),
             startup_seconds=self._startup_seconds or self._deadline.elapsed(),
             seed=self._options.seed,

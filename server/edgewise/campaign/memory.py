@@ -9,6 +9,7 @@ from edgewise.campaign.bench import Bench
 from edgewise.campaign.carried import with_earlier
 from edgewise.campaign.challenges import ChallengeQueue
 from edgewise.campaign.edge_search import Attempts, EdgeQueue
+from edgewise.campaign.known_inputs import KnownInputs
 from edgewise.campaign.report import DecisionTrace, Hypothesis, Report
 from edgewise.campaign.scheduler import Scheduler
 from edgewise.campaign.triage import Triage
@@ -43,6 +44,7 @@ class Memory:
         edges: EdgeQueue,
         challenges: ChallengeQueue,
     ) -> None:
+        self.known = KnownInputs(bench)
         self._archive = archive
         self._property = property_id
         self._bench = bench
@@ -55,7 +57,7 @@ class Memory:
         """Of an earlier campaign on the same code."""
         self._version: str | None = None
         """Of the code, once this campaign has caught up with the stored evidence."""
-        self._tried: set[Input] = set()
+        self._tried = self.known.tried
         self._saved_at = time.monotonic()
 
     def choose_sequence(self) -> None:
@@ -69,16 +71,22 @@ class Memory:
         bench.crew.seed = bench.options.seed + SEQUENCE_STRIDE * self._stored.campaigns
 
     def resume(self) -> None:
-        """Run the stored inputs on the present code, and take up what still holds for it."""
+        """Run the examples and stored inputs on the present code, and take up what still holds."""
+        if self._version:
+            return
         bench, name = self._bench, self._property
         opened = bench.opened
+        self.known.add((Input(example=index) for index in range(opened.examples)), "example")
         version = digest(opened.runtime, bench.options.policy, str(sorted(opened.sources.items())))
         if not bench.options.fresh:
             earlier = (
                 self._archive.read(lambda store: store.counterexamples(name, MOST_SEEDS)) or []
             )
             bench.witnesses.known_ids = {each.input.id: each.id for each in reversed(earlier)}
-            self._replay([*(each.input for each in earlier), *opened.stored])
+            failures = [*(each.input for each in earlier), *opened.stored]
+            self.known.add((each for each in failures if each.example is None), "stored")
+        self.known.run_some()
+        if not bench.options.fresh:
             self._replay(self._stored.seeds)
             findings = self._archive.read(lambda store: store.findings(name, version))
             # Files that are loaded only once the check runs are not part of the version.

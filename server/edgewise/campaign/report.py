@@ -191,6 +191,8 @@ class Report(BaseModel):
     location: Span | None = None
     executions: int = 0
     statuses: dict[Status, int] = {}
+    untried: int = 0
+    """Examples and saved failures that it ended too soon to run."""
     seconds: float = 0.0
     startup_seconds: float = 0.0
     seed: int = 0

@@ -9,7 +9,9 @@ from edgewise.runtimes.protocol import Opened
 MOST_NAMED_LOSSES = 8
 
 
-def judge(bench: Bench, triage: Triage, refusal: Opened | None) -> tuple[Verdict, str]:
+def judge(
+    bench: Bench, triage: Triage, refusal: Opened | None, untried: int
+) -> tuple[Verdict, str]:
     if triage.counterexamples:
         return "counterexample", refusal.message if refusal else ""
     if refusal is not None and refusal.status != "ready":
@@ -20,13 +22,19 @@ def judge(bench: Bench, triage: Triage, refusal: Opened | None) -> tuple[Verdict
         return "definition-error", ""
     if any(incident.kind == "flaky" for incident in triage.incidents.values()):
         return "flaky", ""
-    if triage.unconfirmed or any(run.failure for run in bench.troubles if bench.deadline.stopped):
+    if triage.unconfirmed or any(run.failure for run in bench.troubles):
         return (
             "inconclusive",
             "An input failed, but the campaign ended before it could be confirmed.",
         )
     if triage.maybe_blocked:
         return "inconclusive", "Every input fails, perhaps because of what was blocked in set-up."
+    if bench.executions and untried:
+        return (
+            "inconclusive",
+            f"The campaign ended before it had run {untried:,} of the test's examples and saved "
+            "failures. Give it a larger budget.",
+        )
     if bench.executions:
         return "no-counterexample", ""
     statuses = bench.statuses

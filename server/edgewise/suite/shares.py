@@ -71,6 +71,9 @@ def is_progressing(report: Report) -> bool:
 
 
 def was_cut_too_short(report: Report) -> bool:
-    """It ended before its first input was through, or before a failure could be confirmed."""
+    """It ended before its first or its known inputs were through, or a failure was confirmed."""
     is_open = report.verdict == "inconclusive" and report.ended == "deadline"
-    return is_open and (report.statuses.keys() <= {"timeout"} or "failed" in report.statuses)
+    statuses = report.statuses
+    return is_open and (
+        statuses.keys() <= {"timeout"} or "failed" in statuses or report.untried > 0
+    )
