@@ -207,6 +207,14 @@ def test_workers_get_the_command_line_and_do_not_start_campaigns_of_their_own(tm
     assert "20 runs. no counterexample found: 1" in outcome.out
 
 
+def test_a_test_keeps_its_campaign_in_any_shard_and_under_debug(tmp_path):
+    shard = "def pytest_collection_modifyitems(items): items[:] = items[1::2]"
+    write_project(tmp_path, {"conftest.py": shard, "test_a.py": HOLDS, "test_b.py": HOLDS})
+    outcome, endings = run_pytest(tmp_path, *ON, "--debug=debug.log")
+    assert endings == {"test_holds": "passed"}
+    assert "20 runs. no counterexample found: 1" in outcome.out
+
+
 def test_a_port_that_a_session_fixture_holds_raises_no_alarm(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

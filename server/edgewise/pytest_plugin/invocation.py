@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from edgewise.project import Project
-from edgewise.pytest_plugin import STARTING_PATH, xdist_identity
+from edgewise.pytest_plugin import STARTING_PATH, selection, xdist_identity
 from edgewise.settings import load_project
 
 _NOT_PATHS = ("-k", "-m", "-p")
@@ -20,8 +20,7 @@ _NOT_PATHS = ("-k", "-m", "-p")
 
 def project_of(config: pytest.Config, root: Path) -> Project:
     options = [*users_options(config, root), f"--rootdir={config.rootpath}"]
-    # `pytest-args` in the settings must not deselect what this run has selected.
-    options += ["-m", config.option.markexpr, "-k", config.option.keyword]
+    options += ["-p", selection.__name__]
     if config.inipath:
         options += ["-c", str(config.inipath)]
     # `python -m pytest` and pytest-xdist put folders on the import path that `pytest` does not.

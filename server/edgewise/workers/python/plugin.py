@@ -58,6 +58,8 @@ _SWITCHED_OFF = {
     "stepwise": False,
     "collectonly": False,
     "edgewise": False,
+    "debug": None,
+    "pastebin": None,
     "cacheclear": False,
     "failedfirst": False,
     "looponfail": False,
@@ -107,9 +109,14 @@ class Plugin:
         switch_off(early_config.known_args_namespace)
         yield
 
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_cmdline_parse(self) -> Generator[None]:
+        yield
+        if self.config:  # Before pytest itself acts on `--debug`.
+            switch_off(self.config.option)
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None]:
-        switch_off(config.option)
         # Plugins that put off failed assertions, as pytest-check does, raise at once under `-x`.
         config.option.maxfail = 1
         yield
