@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.command import FAILS, HOLDS, edgewise, run_json
+from support.command import FAILS, HOLDS, counterexamples, edgewise, run_json
 from support.node import write_node_project
 from support.projects import write_project
 
@@ -59,6 +59,12 @@ def test_each_property_has_the_root_and_the_settings_of_its_own_language(workspa
 )
 def test_a_selector_names_a_group_a_test_or_one_property(workspace, name, count):
     assert len(edgewise(workspace, "list", f"sums.test.js::{name}").out.splitlines()) == count
+
+
+def test_a_python_witness_is_found_from_a_javascript_package_inside_its_project(tmp_path):
+    write_project(tmp_path, {"test_a.py": FAILS, "web/package.json": '{"name": "web"}'})
+    [witness] = counterexamples(run_json(tmp_path, "--exitfirst").json["campaigns"][0])
+    assert edgewise(tmp_path / "web", "replay", witness["id"]).status == 1
 
 
 def test_one_run_covers_both_languages(workspace):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from edgewise.errors import UserError
 from edgewise.project import Language
@@ -76,9 +76,11 @@ def stored_roots(folder: str | None) -> Iterator[Path]:
     if folder:
         yield existing_folder(folder)
         return
-    root = current_root()
-    yield root
-    yield from dict.fromkeys(home.root for home in select_projects([]) if home.root != root)
+    # The working folder can lie in a project of each language, with different roots.
+    around = (find_root(Path.cwd(), Path.cwd(), language) for language in get_args(Language))
+    roots = dict.fromkeys([current_root(), *around])
+    yield from roots
+    yield from dict.fromkeys(home.root for home in select_projects([]) if home.root not in roots)
 
 
 def existing_folder(text: str) -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from edgewise.errors import UserError
+from edgewise.project import Language
 from edgewise.runtimes.found import LARGEST_SOURCE, NODE_SUFFIXES, FoundProperty, language_of
 from edgewise.runtimes.node import discovery as node
 from edgewise.runtimes.python import borrowing
@@ -83,8 +84,8 @@ def _source_files(root: Path) -> Iterator[Path]:
                 yield path
 
 
-def find_root(path: Path, workspace: Path | None = None) -> Path:
-    """The nearest project root at or above `path`, of the file's language. Symlinks are kept.
+def find_root(path: Path, workspace: Path | None = None, language: Language | None = None) -> Path:
+    """The nearest project root at or above `path`, of `language` or the file's. Symlinks are kept.
 
     Where no folder is marked as a root, it is `workspace` if that holds the path, or else the
     first folder above the path's packages and test folders.
@@ -92,7 +93,8 @@ def find_root(path: Path, workspace: Path | None = None) -> Path:
     path = Path(os.path.abspath(path))
     start = path if path.is_dir() else path.parent
     marks = {"python": python.is_root, "node": node.is_root}
-    wanted = marks.values() if start == path else [marks[language_of(path)]]
+    language = language or (None if start == path else language_of(path))
+    wanted = [marks[language]] if language else marks.values()
     folders = [start, *start.parents]
     for folder in folders:
         if os.path.exists(folder / ".git") or any(is_root(folder) for is_root in wanted):
