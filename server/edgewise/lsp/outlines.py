@@ -16,7 +16,7 @@ from edgewise.lsp.following import LineShift
 from edgewise.project import Language
 from edgewise.runtimes.discovery import find_properties
 from edgewise.runtimes.found import FoundProperty, language_of
-from edgewise.runtimes.node import analyser
+from edgewise.runtimes.node import analyser, parser
 
 PATIENCE = 2.0
 """Seconds that a request waits for a parser, before it is answered from an earlier text."""
@@ -77,6 +77,7 @@ class Outlines:
         self._last_parsed.pop(path, None)
 
     def close(self) -> None:
+        parser.abandoned.set()
         for thread in self._threads.values():
             thread.shutdown(wait=False, cancel_futures=True)
 

@@ -35,6 +35,35 @@ def end_family(name: str) -> None:
                 os.kill(int(path.split("/")[2]), getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
+class Reaper:
+    """Runs this script. `folder` also names the family, and goes when that has been ended."""
+
+    def __init__(self, folder: str) -> None:
+        # In a session of its own, so that it outlives a signal to us.
+        self._process = subprocess.Popen(
+            [sys.executable, "-I", "-S", __file__, folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+
+    def watch(self, pid: int) -> None:
+        self._tell(f"+{pid}\n")
+
+    def forget(self, pid: int) -> None:
+        self._tell(f"-{pid}\n")
+
+    def _tell(self, line: str) -> None:
+        assert self._process.stdin is not None
+        with contextlib.suppress(OSError):
+            self._process.stdin.write(line.encode())
+
+    def close(self) -> None:
+        if self._process.returncode is None:
+            self._process.communicate()
+
+
 if __name__ == "__main__":
     living: set[int] = set()
     for line in sys.stdin:

@@ -7,7 +7,6 @@ import secrets
 import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -31,14 +30,7 @@ class Spawner:
         self._background = background
         self._folder = Path(tempfile.mkdtemp(prefix="edgewise-")).resolve()
         self._processes: set[Spawned] = set()
-        # In a session of its own, so that it outlives a signal to us.
-        self._reaper = subprocess.Popen(
-            [sys.executable, "-I", "-S", reaper.__file__, self._folder],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
+        self._reaper = reaper.Reaper(str(self._folder))
 
     def prepare(self) -> "Spawned":
         """A folder and an address for a process that has yet to be started."""
@@ -47,7 +39,7 @@ class Spawner:
         return process
 
     def adopt(self, pid: int) -> None:
-        self._tell_reaper(f"+{pid}\n")
+        self._reaper.watch(pid)
         if self._background and hasattr(os, "setpriority"):
             with contextlib.suppress(OSError):  # It is lower already.
                 os.setpriority(os.PRIO_PGRP, pid, LOW_PRIORITY)
@@ -55,18 +47,12 @@ class Spawner:
     def forget(self, process: "Spawned", pid: int | None) -> None:
         self._processes.discard(process)
         if pid is not None:
-            self._tell_reaper(f"-{pid}\n")
-
-    def _tell_reaper(self, line: str) -> None:
-        assert self._reaper.stdin is not None
-        with contextlib.suppress(OSError):
-            self._reaper.stdin.write(line.encode())
+            self._reaper.forget(pid)
 
     def close(self) -> None:
         for process in list(self._processes):
             process.end()
-        if self._reaper.returncode is None:
-            self._reaper.communicate()
+        self._reaper.close()
 
 
 class Spawned:

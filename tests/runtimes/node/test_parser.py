@@ -8,10 +8,13 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from edgewise.runtimes.node.programs import SOURCES
 from support.command import CHECKOUT, HOLDS, edgewise
+from support.lsp_client import Client
+from support.processes import living, wait_until
 from support.projects import write_project
 
 PROPERTY = 'import fc from "fast-check"; it("holds", () => fc.assert(p));'
@@ -71,6 +74,23 @@ def test_what_is_missing_is_said_once(tmp_path, present, message):
     for command in ("list", "run"):
         outcome = edgewise(tmp_path, command, **variables)
         assert (outcome.status, (outcome.out + outcome.err).count(message)) == (2, 1), outcome
+
+
+@pytest.mark.parametrize("killed", [False, True], ids=["closed", "killed"])
+def test_an_installation_ends_with_the_server_and_leaves_nothing(tmp_path, monkeypatch, killed):
+    write_project(tmp_path / "project", TWO_FILES)
+    script(tmp_path / "bin/npm", f"sleep 600 & echo $$ $! > {tmp_path}/pids; wait")
+    (pids := tmp_path / "pids").touch()
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
+    monkeypatch.setenv("EDGEWISE_HOME", str(tmp_path / "home"))
+    editor = Client(tmp_path / "project", {})
+    editor.open("a.test.ts")
+    installers = [psutil.Process(int(pid)) for pid in wait_until(pids.read_text).split()]
+    if killed:
+        editor.process.kill()
+    editor.close()
+    wait_until(lambda: not living(installers))
+    wait_until(lambda: not any((tmp_path / "home/cache").glob("draft-*")))
 
 
 def test_a_python_project_with_other_javascript_needs_no_node(tmp_path):
