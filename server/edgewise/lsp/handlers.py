@@ -1,6 +1,6 @@
 """Each handler hands one LSP message to the session."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -125,7 +125,7 @@ def focus(ls: Server, params: Any) -> None:
     ls.session.cursor_moved(uri, line)
 
 
-async def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
+async def code_lens(ls: Server, params: types.CodeLensParams) -> Sequence[object]:
     return views.lenses(await ls.session.marks(params.text_document.uri))
 
 

@@ -1,6 +1,7 @@
 """Marks as diagnostics, lenses, code actions, hovers, hints and coverage."""
 
 from collections.abc import Iterable
+from types import SimpleNamespace
 from typing import Any
 
 from lsprotocol import types
@@ -36,8 +37,20 @@ def diagnostics(marks: Iterable[Mark]) -> list[types.Diagnostic]:
     ]
 
 
-def lenses(marks: list[Mark]) -> list[types.CodeLens]:
-    return [types.CodeLens(range=m.range, command=command) for m in marks for command in m.lenses]
+def lenses(marks: list[Mark]) -> list[SimpleNamespace]:
+    """pygls sends a namespace as it is, and is slow to convert a long file's thousands of types."""
+    return [
+        SimpleNamespace(
+            range={"start": _place(mark.range.start), "end": _place(mark.range.end)},
+            command={"title": each.title, "command": each.command, "arguments": each.arguments},
+        )
+        for mark in marks
+        for each in mark.lenses
+    ]
+
+
+def _place(position: types.Position) -> dict[str, int]:
+    return {"line": position.line, "character": position.character}
 
 
 def actions(marks: list[Mark], selection: types.Range) -> list[types.CodeAction]:

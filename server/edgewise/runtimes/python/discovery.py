@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -32,6 +33,7 @@ _ROOT_MARKERS = (
 
 _CLUE = re.compile(r"\bgiven\b|\.TestCase\b|\brun_state_machine_as_test\b")
 _BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _DEFINED_NAME = re.compile(r"(?:(?:async\s+)?def\s+|class\s+)?([^\s(\[:=]*)")
 
 Members = dict[str, list[FoundProperty]]
@@ -210,8 +212,12 @@ def _statements(nodes: Iterable[ast.AST], into_definitions: bool = False) -> Ite
     for node in nodes:
         if isinstance(node, ast.stmt):
             yield node
-        is_definition = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+        is_definition = isinstance(node, _DEFINITIONS)
         if into_definitions or not is_definition:
-            for field in _BLOCKS:
-                if block := getattr(node, field, None):
-                    yield from _statements(block, into_definitions)
+            for field in _blocks_of(node._fields):
+                yield from _statements(getattr(node, field), into_definitions)
+
+
+@cache
+def _blocks_of(fields: tuple[str, ...]) -> list[str]:
+    return [field for field in _BLOCKS if field in fields]
