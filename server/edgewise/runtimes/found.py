@@ -45,6 +45,8 @@ class FoundProperty:
     """Whether running the file is sure to give the same names to its test's properties."""
     subtest: bool = False
     """Whether its test is defined inside another, and so runs only if that one does."""
+    preparers: tuple[tuple[str | None, ...], ...] = ()
+    """The titles of earlier tests that change variables which its test uses."""
 
 
 def language_of(path: Path | str) -> Language:

@@ -29,6 +29,7 @@ def find_properties(path: Path, text: str) -> list[FoundProperty]:
                 "selector_name": found["name"],
                 "span": Span(path=path.as_posix(), **found["span"]),
                 "titles": tuple(found["titles"]),
+                "preparers": tuple(map(tuple, found["preparers"])),
             }
         )
         for found in analyser.ask("properties", path, text, links=links)

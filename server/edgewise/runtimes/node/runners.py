@@ -25,7 +25,7 @@ _CONFIGURATIONS: dict[Runner, tuple[str, ...]] = {
 }
 _NODE_OPTIONS = "import|require|r|loader|experimental-loader|conditions|env-file"
 _WITH_VALUE: dict[Runner, str] = {
-    "vitest": "config|c|root|r|environment|mode|pool",
+    "vitest": "config|c|root|r|environment|mode|pool|workspace",
     "jest": "config|c|rootDir|env|preset|setupFiles|setupFilesAfterEnv",
     "mocha": f"config|file|ui|u|node-option|n|{_NODE_OPTIONS}",
     "node": _NODE_OPTIONS,
@@ -33,6 +33,8 @@ _WITH_VALUE: dict[Runner, str] = {
 """The options of a `test` script that decide how a file runs, rather than which files do."""
 _SWITCHES = re.compile(r"--(globals|dom|expose-gc|experimental-(?!test-coverage)[\w-]+)")
 _TYPESCRIPT = re.compile(r"\.([cm]?ts|[jt]sx)$")
+_COMPILED = re.compile(r"(\./)?(dist|build|out|lib)\b")
+_SPECIAL_KIND = re.compile("e2e|integration|browser|types?\\b|bench|perf|smoke|storybook")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.DOTALL)
 
 
@@ -58,14 +60,17 @@ class Plan:
             "vitest": [
                 *("run", file, f"--testNamePattern={pattern}", "--no-file-parallelism"),
                 *("--no-cache", "--coverage.enabled=false", "--reporter=verbose", "--retry=0"),
-                *("--disableConsoleIntercept", "--allowOnly", "--no-color"),
+                *("--disableConsoleIntercept", "--allowOnly", "--no-color", "--bail=0"),
             ],
             "jest": [
                 *("--runTestsByPath", file, f"--testNamePattern={pattern}", "--runInBand", "--ci"),
                 *("--coverage=false", "--watchman=false", "--verbose", "--reporters=default"),
                 *("--forceExit", f"--cacheDirectory={cache / 'jest'}"),
             ],
-            "mocha": [file, f"--grep={pattern}", "--no-parallel", "--reporter=spec", "--exit"],
+            "mocha": [
+                *(file, f"--grep={pattern}", "--no-parallel", "--reporter=spec", "--exit"),
+                *("--no-bail", "--no-forbid-only", "--no-watch"),
+            ],
             "node": [*(f"--test-name-pattern={p}" for p in patterns), "--test-reporter=spec", file],
         }[self.runner]
         if self.runner == "node":
@@ -78,7 +83,8 @@ def plan_run(project: Project, file: Path, text: str) -> Plan:
     folders = list(_workspace_folders(project.root))
     runner = project.runner or _imported_runner(text) or _declared_runner(folders)
     folder = next((each for each in folders if _configures(each, runner)), project.root)
-    words = next((each for each in _test_commands(folder) if _runner_of(each) == runner), [])
+    commands = _test_commands(folder, file.relative_to(folder).as_posix())
+    words = next((each for each in commands if _runner_of(each) == runner), [])
     kept = list(_kept_options(words, runner))
     arguments = (*kept, *project.runner_arguments)
     environment = dict(word.split("=", 1) for word in words if _ASSIGNMENT.fullmatch(word))
@@ -86,9 +92,15 @@ def plan_run(project: Project, file: Path, text: str) -> Plan:
     if runner == "jest":
         program = tuple(each for each in kept if each.startswith(("--experimental", "--expose")))
         arguments = tuple(each for each in arguments if each not in program)
+    if runner == "vitest":
+        arguments += _without_module_cache(_package(folder, file, runner))
+    if "ts-mocha" in words:
+        arguments += ("--require=ts-node/register/transpile-only",)
     has_loader = any(re.match(f"--?({_NODE_OPTIONS})=", each) for each in arguments)
     needs_loader = runner == "node" or (runner == "mocha" and not _configures(folder, runner))
-    wants_tsx = "tsx" in words or (needs_loader and _TYPESCRIPT.search(file.name) and not words)
+    runs_sources = words and not any(map(_COMPILED.match, words))
+    lacks_loader = needs_loader and _TYPESCRIPT.search(file.name) and not runs_sources
+    wants_tsx = "tsx" in words or lacks_loader
     if wants_tsx and not has_loader and (tsx := find_package(file.parent, "tsx")):
         program = (f"--import={(tsx / 'dist' / 'loader.mjs').as_uri()}",)
     if runner != "node":
@@ -102,13 +114,26 @@ def find_package(folder: Path, name: str) -> Path | None:
     return next((each for each in places if (each / "package.json").is_file()), None)
 
 
-def _entry_point(folder: Path, file: Path, runner: Runner) -> Path:
+def _package(folder: Path, file: Path, runner: Runner) -> Path:
     package = find_package(folder, runner) or find_package(file.parent, runner)
     if package is None:
         raise UserError(
             f"{runner} is not installed in {folder}. Install the project's packages, "
             f"or add it with `npm install --save-dev {runner}`."
         )
+    return package
+
+
+def _without_module_cache(vitest: Path) -> tuple[str, ...]:
+    """It lies in the project, and rewritten code must not get into it."""
+    version = [int(each) for each in re.findall(r"\d+", _manifest(vitest)["version"])[:3]]
+    if version >= [5]:
+        return ("--fsModuleCache=false",)
+    return ("--experimental.fsModuleCache=false",) if version >= [4, 0, 11] else ()
+
+
+def _entry_point(folder: Path, file: Path, runner: Runner) -> Path:
+    package = _package(folder, file, runner)
     programs = _manifest(package)["bin"]
     return package / str(programs if isinstance(programs, str) else programs[runner])
 
@@ -150,10 +175,17 @@ def _configures(folder: Path, runner: Runner) -> bool:
     return any(files) or (runner in ("jest", "mocha") and runner in _manifest(folder))
 
 
-def _test_commands(folder: Path) -> Iterator[list[str]]:
-    """The words of each command in the scripts that run tests, `test` itself first."""
+def _test_commands(folder: Path, path: str = "") -> Iterator[list[str]]:
+    """The words of each command in the scripts that run tests, the likeliest for `path` first."""
+
+    def unlikeliness(name: str) -> tuple[bool, bool, bool, str]:
+        kinds = set(re.findall(r"\w+", name)) - {"test", "tests", "spec"}
+        is_named = bool(kinds & set(re.findall(r"\w+", path)))
+        return not is_named, name != "test", bool(_SPECIAL_KIND.search(name)), name
+
     scripts = _manifest(folder).get("scripts") or {}
-    for name in sorted(name for name in scripts if re.search("test|spec|unit", name)):
+    names = (name for name in scripts if re.search("test|spec|unit", name))
+    for name in sorted(names, key=unlikeliness):
         for command in re.split(r"&&|\|\||;", str(scripts[name])):
             try:
                 yield shlex.split(command)
@@ -162,7 +194,7 @@ def _test_commands(folder: Path) -> Iterator[list[str]]:
 
 
 def _runner_of(words: list[str]) -> Runner | None:
-    names = {Path(word).stem.lstrip("_") for word in words if not word.startswith("-")}
+    names = {re.sub("^(_|ts-)", "", Path(word).stem) for word in words if not word.startswith("-")}
     runners: tuple[Runner, ...] = get_args(Runner)
     return "node" if "--test" in words else next((r for r in runners[:-1] if r in names), None)
 

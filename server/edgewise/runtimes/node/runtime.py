@@ -1,5 +1,6 @@
 """Node's runtime: fast-check, inside the project's own test runner."""
 
+import contextlib
 import json
 from functools import partial
 from pathlib import Path
@@ -12,8 +13,13 @@ from edgewise.runtimes.discovery import find_properties, read_source
 from edgewise.runtimes.found import FoundProperty, is_within
 from edgewise.runtimes.node.process import fast_check_version, give_buffers, prepare_run
 from edgewise.runtimes.node.runners import Plan, plan_run
-from edgewise.runtimes.node.titles import find_source, patterns_for_name, patterns_for_source
-from edgewise.runtimes.node.worker import NodeWorker, account_for
+from edgewise.runtimes.node.titles import (
+    find_source,
+    patterns_for_name,
+    patterns_for_preparers,
+    patterns_for_source,
+)
+from edgewise.runtimes.node.worker import NodeWorker, Restart, account_for
 from edgewise.runtimes.protocol import Build, Collected
 from edgewise.runtimes.runtime import COLLECTION_SECONDS, Runtime
 from edgewise.runtimes.spawning import Spawned, Spawner
@@ -26,6 +32,8 @@ class NodeRuntime(Runtime):
         self._spawner = Spawner(project.background)
         self._plans: dict[str, Plan] = {}
         self._spares: dict[Build, tuple[str, Spawned]] = {}
+        self._in_full: set[str] = set()
+        """Properties whose tests fail unless the `fc.assert` calls before them really run."""
 
     def collect(self, selectors: list[str], poll: Poll = None) -> Collected:
         """A file is run only where its source leaves the names or the number of properties open."""
@@ -72,7 +80,7 @@ class NodeRuntime(Runtime):
         return collected
 
     def _run_for_names(
-        self, path: str, unsettled: list[FoundProperty], poll: Poll
+        self, path: str, unsettled: list[FoundProperty], poll: Poll, in_full: bool = False
     ) -> tuple[list[str], Collected]:
         plan = self._plan(path)
         patterns = [each for found in unsettled for each in patterns_for_source(found, plan.runner)]
@@ -80,11 +88,15 @@ class NodeRuntime(Runtime):
         try:
             give_buffers(process.folder, self.project.buffers)
             command, environment = prepare_run(
-                self.project, plan, "plain", patterns or ["."], process.folder
+                self.project, plan, "plain", patterns or ["."], process.folder, inFull=in_full
             )
             process.start(command, plan.folder, environment)
             process.accept(COLLECTION_SECONDS, poll)
             if names := _read_lines(process.folder / "found"):
+                # A test that failed may have needed the calls that were left out.
+                if process.exit_code and not in_full and any(it.ordinal > 1 for it in unsettled):
+                    with contextlib.suppress(WorkerLost):
+                        names += self._run_for_names(path, unsettled, poll, in_full=True)[0]
                 return names, Collected()
             outcome = account_for(process, path)
             skipped = [f"{path}::{each.name}" for each in unsettled]
@@ -98,13 +110,16 @@ class NodeRuntime(Runtime):
         source = self._source(property_id)
         if source and source.skipped:
             return NodeWorker(property_id, source, self._spawner.prepare())
+        restarts: list[Restart] = []
+        if source and source.ordinal > 1 and property_id not in self._in_full:
+            restarts.append(partial(self._start_in_full, build, property_id))
         waiting_for, spare = self._spares.pop(build, (None, None))
         if spare and waiting_for == property_id and self._is_current(spare):
             give_buffers(spare.folder, self.project.buffers)
-            return NodeWorker(property_id, source, spare, restart=cold)
+            return NodeWorker(property_id, source, spare, [cold, *restarts])
         if spare:
             spare.end()
-        return NodeWorker(property_id, source, cold())
+        return NodeWorker(property_id, source, cold(), restarts)
 
     def stand_by(self, build: Build, property_id: str) -> None:
         waiting_for, spare = self._spares.get(build, (None, None))
@@ -118,10 +133,15 @@ class NodeRuntime(Runtime):
         give_buffers(process.folder, self.project.buffers)
         return process
 
+    def _start_in_full(self, build: Build, property_id: str) -> Spawned:
+        self._in_full.add(property_id)
+        return self._start_with_buffers(build, property_id)
+
     def _spawn(self, build: Build, property_id: str, stands_by: bool = False) -> Spawned:
         path, _, name = property_id.partition("::")
         plan, source = self._plan(path), self._source(property_id)
         patterns = patterns_for_name(name, plan.runner, bool(source and source.subtest))
+        patterns += patterns_for_preparers(source, plan.runner)
         process = self._spawner.prepare()
         address = {
             "endpoint": process.endpoint,
@@ -137,6 +157,7 @@ class NodeRuntime(Runtime):
             property=name,
             address=address,
             standsBy=stands_by,
+            inFull=property_id in self._in_full,
             wrapped=bool(source and source.kind == "prop"),
         )
         process.start(command, plan.folder, environment)

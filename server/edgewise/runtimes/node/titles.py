@@ -19,8 +19,13 @@ def patterns_for_name(name: str, runner: Runner, subtest: bool) -> list[str]:
 
 
 def patterns_for_source(found: FoundProperty, runner: Runner) -> list[str]:
-    titles = [_ANYTHING if title is None else _literal(title) for title in found.titles]
-    return _patterns(titles or [_ANYTHING], runner, found.subtest)
+    own = _patterns(_written(found.titles), runner, found.subtest)
+    return own + patterns_for_preparers(found, runner)
+
+
+def patterns_for_preparers(found: FoundProperty | None, runner: Runner) -> list[str]:
+    tests = found.preparers if found else ()
+    return [each for titles in tests for each in _patterns(_written(titles), runner, False)]
 
 
 def find_source(name: str, candidates: list[FoundProperty]) -> FoundProperty | None:
@@ -41,6 +46,10 @@ def _patterns(titles: list[str], runner: Runner, subtest: bool) -> list[str]:
     # node:test matches one title at a time, and runs a subtest only if its parent matches.
     ends = [" > ".join(titles[start:]) for start in range(len(titles))]
     return [f"^{each}$" for each in dict.fromkeys([*ends, *(titles if subtest else ())])]
+
+
+def _written(titles: tuple[str | None, ...]) -> list[str]:
+    return [_ANYTHING if title is None else _literal(title) for title in titles or (None,)]
 
 
 def _literal(title: str) -> str:

@@ -3,7 +3,7 @@
 import json
 import re
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from edgewise.runtimes.found import FoundProperty
@@ -19,7 +19,10 @@ _ERROR_LINE = re.compile(
     r"^\W*(?:\w+ )?(\w*(?:Error|Exception)(?: \[\w+\])?: .*|Cannot find .*|.*error TS\d.*)", re.M
 )
 _BLOCK = re.compile(r"[\w.]+\(.* would .* To allow it, .*")
+_FULL_HEAP = re.compile("heap out of memory")
 _LONGEST_REASON = 600
+
+Restart = Callable[[], Spawned]
 
 
 class NodeWorker(Worker):
@@ -28,19 +31,21 @@ class NodeWorker(Worker):
         property_id: str,
         source: FoundProperty | None,
         process: Spawned,
-        restart: Callable[[], Spawned] | None = None,
+        restarts: Sequence[Restart] = (),
     ) -> None:
-        """`restart` replaces a process that stood by, in case the runner gave up waiting."""
+        """`restarts` replace, in turn, a process that ends without reaching the property."""
         super().__init__(Lines(socket.socket()), self._supervise)
         self._property = property_id
         self._source = source
         self._process = process
-        self._restart = restart
+        self._restarts = list(restarts)
         if source and source.skipped:
             self._collected = Collected(skipped={property_id: source.skipped})
 
     def _supervise(self, op: str) -> dict[str, Any]:
-        return self._process.control(op, _read_slate)
+        # The runner may outlive the process that ran the test, and ending it deletes its output.
+        is_full = op == "end" and bool(_FULL_HEAP.search(self._process.output()))
+        return self._process.control(op, _read_slate) | {"out_of_memory": is_full}
 
     def collected(self, seconds: float, poll: Poll = None) -> Collected:
         if self._collected is None:
@@ -62,9 +67,9 @@ class NodeWorker(Worker):
                 self._lines = lines
                 return Collected(properties=[self._property])
             lines.socket.close()  # It stood by, and its text is there now.
-        if self._restart:
+        if self._restarts:
             self._process.end()
-            self._process, self._restart = self._restart(), None
+            self._process = self._restarts.pop(0)()
             return self._await_call(seconds, poll)
         return account_for(self._process, self._property)
 
@@ -91,5 +96,7 @@ def account_for(process: Spawned, subject: str) -> Collected:
         return Collected(skipped={subject: _NEVER_REACHED})
     found = _BLOCK.search(output) or _ERROR_LINE.search(output)
     reason = found[found.lastindex or 0] if found else output.strip()[-_LONGEST_REASON:]
+    if "ERR_UNKNOWN_FILE_EXTENSION" in reason:
+        reason = f"{reason}. Add a loader with `npm install --save-dev tsx`, or use `runner-args`."
     reason = reason or f"The test runner ended with status {process.exit_code}."
     return Collected(errors={subject.partition("::")[0]: reason[:_LONGEST_REASON]})

@@ -20,6 +20,12 @@ const { Pending, Timeout, turn } = require("./steps.js");
 const PASSED = Object.freeze({ status: "passed", error: undefined, detail: "" });
 /** @type {Execution} */
 const DISCARDED = Object.freeze({ status: "discarded", error: undefined, detail: "" });
+/** @type {Execution} */
+const SNAPSHOT = Object.freeze({
+  status: "skipped",
+  error: undefined,
+  detail: "its stored snapshots hold only for the inputs that wrote them.",
+});
 
 class Runner {
   /**
@@ -152,6 +158,7 @@ class Runner {
     if (supply.overrun || isDiscard(outcome)) return DISCARDED;
     const skipped = unthrown?.skipped ?? this.test.skipReason(error);
     if (skipped !== undefined) return { status: "skipped", error, detail: skipped };
+    if (this.failures.isStoredSnapshot(error ?? unthrown?.error)) return SNAPSHOT;
     if (outcome) {
       const isIllDefined =
         !this.generated ||

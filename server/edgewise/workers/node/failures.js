@@ -9,7 +9,8 @@ const MOST_FRAMES = 40;
 const LONGEST_MESSAGE = 4000;
 const FRAME = /^\s+at (?:async )?(?:(.*?) \()?((?:file:\/\/|\/|[A-Za-z]:\\).*?):(\d+):(\d+)\)?$/;
 const FRAMEWORK =
-  /[\\/]node_modules[\\/](@?(fast-check|vitest|jest)[^\\/]*|mocha|expect|chai|tinyspy)[\\/]/;
+  /[\\/]node_modules[\\/](@?(fast-check|vitest|jest)[^\\/]*|mocha|expect|chai|tinyspy|tinypool)[\\/]/;
+const STORED_SNAPSHOT = /\.(snapshot|(to\w*Match|match)(File|ing)?Snapshot)\(/;
 
 /** @typedef {{ path: string, line: number, function: string }} Place */
 
@@ -61,6 +62,13 @@ class Failures {
     /** @type {string} */
     const caused = cause && depth < 5 ? `Caused by ${this.traceback(cause, depth + 1)}` : "";
     return `${exception}: ${message}\n${lines.join("")}${caused}`;
+  }
+
+  /** Whether it is a difference from a snapshot file, which has one entry for each call. */
+  isStoredSnapshot(/** @type {unknown} */ error) {
+    if (!/snapshot/i.test(String(read(error, "stack")))) return false;
+    const place = this.places(error).find((each) => this.isOwn(each));
+    return Boolean(place && STORED_SNAPSHOT.test(this.sources.line(place.path, place.line).text));
   }
 
   /** @param {Place} place */

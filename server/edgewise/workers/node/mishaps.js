@@ -1,6 +1,8 @@
 "use strict";
 // What a check can do besides returning or throwing: end the process, or leave an error behind.
 
+const { isMock } = require("./originals.js");
+
 class Exit extends Error {}
 
 class Mishaps {
@@ -22,7 +24,7 @@ class Mishaps {
         const original = target[name];
         this.undo.push(() => (target[name] = original));
         // A test that mocks it expects its mock to be called.
-        if (original?.mock || original?.isSinonProxy) continue;
+        if (isMock(original)) continue;
         target[name] = (code = "") => {
           this.any = true;
           this.exit = `called process.${name}(${code})`;

@@ -1,13 +1,14 @@
 "use strict";
 // Waits for the test to reach the chosen `fc.assert`, and hands that call to the service.
 
-const { appendFileSync } = require("node:fs");
+const { appendFileSync, realpathSync } = require("node:fs");
 const { join } = require("node:path");
 const { isMainThread } = require("node:worker_threads");
 const { onFunction } = require("./adapter/patching.js");
 const { mayWait } = require("./adapter/property.js");
 const { callers } = require("./callers.js");
-const { runningTest } = require("./runners");
+const { noteOriginals } = require("./originals.js");
+const { prepareRealm, runningTest } = require("./runners");
 const { Slate } = require("./slate.js");
 
 const VITEST_WRAPPER = /@fast-check[\\/]vitest[\\/]/;
@@ -31,6 +32,8 @@ class Session {
       for (const name of ["visit", "service", "execution", "search"]) require(`./${name}.js`);
     }
     onFunction("assert", (assert, realm) => {
+      noteOriginals(realm);
+      prepareRealm(configuration.runner, realm);
       return (/** @type {any} */ property, /** @type {any} */ parameters) =>
         this.intercept(assert, realm, property, parameters);
     });
@@ -42,14 +45,20 @@ class Session {
     const { configuration } = this;
     // @fast-check/vitest wraps even an ordinary test in an `assert`, in case it draws from `g`.
     const isWrapper = parameters?.seed === undefined && VITEST_WRAPPER.test(callers(3)[0] ?? "");
-    if (isWrapper && !configuration.wrapped) return assert(property, parameters);
     const test = runningTest(configuration.runner, realm);
+    // Some versions also wrap the tests of `test.prop`, whose titles end in a seed.
+    const mayDraw = configuration.wrapped && !SEED_SUFFIX.test(test.titles.at(-1) ?? "");
+    if (isWrapper && !mayDraw) return assert(property, parameters);
+    const passBy = () => (mayWait(property) ? Promise.resolve() : undefined);
+    if (test.file && realpathSync(test.file) !== configuration.file) return passBy();
     const name = this.nameNext(test.titles);
     if (configuration.property === null) {
       const line = `${JSON.stringify(name)}\n`;
       this.guard.lifted(() => appendFileSync(join(configuration.folder, "found"), line));
     }
-    if (name !== configuration.property) return mayWait(property) ? Promise.resolve() : undefined;
+    if (name !== configuration.property) {
+      return configuration.inFull ? assert(property, parameters) : passBy();
+    }
 
     this.serving = true;
     const call = { assert, realm, property, parameters, test };

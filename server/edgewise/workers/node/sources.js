@@ -8,7 +8,7 @@ const { sourceDigest } = require("./digests.js");
 const { appendFileSync, existsSync, readFileSync } = fs;
 const realpath = fs.realpathSync.native;
 const LONGEST_LINE = 300;
-const SOURCE = /(?<!\.d|\.config|rc)\.([cm]?[jt]s|[jt]sx)$/;
+const SOURCE = /(?<!\.d|\.config)\.([cm]?[jt]s|[jt]sx)$/;
 const FOREIGN = /(^|[\\/])(node_modules|\.[^\\/.][^\\/]*)([\\/]|$)/;
 
 class Sources {

@@ -99,6 +99,8 @@ export interface Configuration {
   property: string | null;
   /** The source shows the test itself to be the property, as with `test.prop`. */
   wrapped?: boolean;
+  /** Other `fc.assert` calls run as usual, and do not return at once. */
+  inFull?: boolean;
   /** It was started ahead of need, so time spent before the test file is read costs nothing. */
   standsBy?: boolean;
   address?: Address;
@@ -124,6 +126,8 @@ export interface Guard {
 /** The test that called `fc.assert`, as its runner knows it. */
 export interface RunningTest {
   titles: string[];
+  /** The file that was run for it, where the runner's configuration can add other files. */
+  file?: string;
   /** A skip or a failure that the check has recorded without throwing. */
   takeVerdict(): { skipped?: string; error?: unknown } | undefined;
   /** If throwing this is how a test skips itself, the reason. */

@@ -19,11 +19,20 @@ function prepareRunner(runner) {
   adapter(runner).prepare?.();
 }
 
+/**
+ * Once the runner is loading a test file.
+ * @param {import("../types").Configuration["runner"]} runner
+ * @param {unknown} realm
+ */
+function prepareRealm(runner, realm) {
+  adapter(runner).prepareRealm?.(realm);
+}
+
 /** Runners run tests in child processes, and NODE_OPTIONS cannot carry this option to them. */
 function passOnStackSize() {
   const option = process.execArgv.find((each) => each.startsWith("--stack-size="));
   /** @type {any} */
-  const { prototype } = require("node:child_process").ChildProcess;
+  const prototype = require("node:child_process").ChildProcess.prototype;
   prototype.spawn = new Proxy(prototype.spawn, {
     apply(spawn, child, [options]) {
       if (option && options.file === process.execPath) options.args.splice(1, 0, option);
@@ -41,4 +50,4 @@ function runningTest(runner, realm) {
   return { ...OUTSIDE_ANY_TEST, ...adapter(runner).runningTest(realm) };
 }
 
-module.exports = { prepareRunner, runningTest };
+module.exports = { prepareRealm, prepareRunner, runningTest };

@@ -18,6 +18,7 @@ const mochaHooks = {
 function runningTest() {
   return {
     titles: current?.titlePath() ?? [],
+    file: current?.file,
     skipReason: (error) => (/^sync skip/.test(error?.message) ? "this.skip()" : undefined),
   };
 }

@@ -17,6 +17,19 @@ function prepare() {
   });
 }
 
+/** Only if tests run one at a time can it be told whose call this is. @param {any} realm */
+function prepareRealm(realm) {
+  let current = realm.__vitest_worker__?.current;
+  Object.defineProperty(realm.__vitest_worker__ ?? {}, "current", {
+    configurable: true,
+    get: () => current,
+    set(task) {
+      current = task;
+      for (const each of task?.tasks ?? []) each.concurrent = false;
+    },
+  });
+}
+
 /** @param {string} path @param {number} line @param {number} column */
 function sourceLine(path, line, column) {
   let map = modules.get(path);
@@ -31,13 +44,15 @@ function sourceLine(path, line, column) {
 
 /** @param {any} realm @returns {Partial<import("../types").RunningTest>} */
 function runningTest(realm) {
-  const test = realm.__vitest_worker__?.current;
-  if (!["test", "custom"].includes(test?.type)) return { sourceLine };
+  const { current: test, moduleCache } = realm.__vitest_worker__ ?? {};
+  // Until vitest 4, which has no `moduleCache`, stacks come already mapped.
+  const mapping = moduleCache ? {} : { sourceLine };
+  if (!["test", "custom"].includes(test?.type)) return mapping;
   const titles = [];
-  for (let each = test; each && !each.filepath; each = each.suite) titles.unshift(each.name);
+  for (let each = test; each?.id && !each.filepath; each = each.suite) titles.unshift(each.name);
   return {
     titles,
-    sourceLine,
+    ...mapping,
     skipReason: (error) => (error?.code === "VITEST_PENDING" ? (error.note ?? "") : undefined),
     takeVerdict() {
       const errors = test.result?.errors;
@@ -46,4 +61,4 @@ function runningTest(realm) {
   };
 }
 
-module.exports = { prepare, runningTest };
+module.exports = { prepare, prepareRealm, runningTest };

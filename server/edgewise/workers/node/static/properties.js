@@ -2,6 +2,7 @@
 // The properties of a test file, under the names that they get when it runs.
 
 const { bare, stringValue } = require("../syntax/walk.js");
+const { Sharing } = require("./sharing.js");
 const { Tour } = require("./tour.js");
 const { EXPECTED_TO_FAIL } = require("./vocabulary.js");
 
@@ -11,6 +12,7 @@ const { EXPECTED_TO_FAIL } = require("./vocabulary.js");
 
 const OUTSIDE_ANY_TEST = "(top level)";
 const CAUGHT = `${EXPECTED_TO_FAIL}: the test catches its failure.`;
+const UNAWAITED = "The test ends without waiting for it. Put `await` before fc.assert.";
 const CHECKED = "It uses fc.check, whose result the test judges for itself.";
 
 /**
@@ -25,6 +27,7 @@ function findProperties(module) {
   // A property in a hook counts towards whichever test is running.
   const isSettled = !tour.isUnsettled && findings.length === tour.findings.length;
   const places = placesOf(findings, module);
+  const sharing = new Sharing(module.file.tree, tour.tests);
   const namesakes = [...groupBy(findings, nameOf)];
   const listed = namesakes.flatMap(([name, group]) => {
     const certain = isSettled && group.every(isCertain);
@@ -38,7 +41,8 @@ function findProperties(module) {
           name: wellFormed(index ? `${name}#${index + 1}` : name),
           ...places.get(finding),
           kind: finding.kind === "assert" || finding.kind === "check" ? "assert" : "prop",
-          titles: blocks.map(({ title }) => title && wellFormed(title)),
+          titles: titlesOf(blocks),
+          preparers: sharing.preparers(blocks).map(titlesOf),
           ordinal: index + 1,
           skipped: reasonToSkip(finding),
           certain,
@@ -54,6 +58,9 @@ function findProperties(module) {
 /** Without lone surrogates, which no terminal or editor can show. @param {string} text */
 const wellFormed = (text) => Buffer.from(text).toString();
 
+/** @param {import("./tour.js").Block[]} blocks */
+const titlesOf = (blocks) => blocks.map(({ title }) => title && wellFormed(title));
+
 /** A group's own body runs before any test does. @param {Finding} finding */
 const blocksOf = ({ blocks }) => (blocks.at(-1)?.role === "test" ? blocks : []);
 
@@ -67,8 +74,8 @@ function nameOf(finding) {
 const isCertain = ({ once, blocks }) => once && blocks.every(({ title }) => title !== null);
 
 /** @param {Finding} finding */
-function reasonToSkip({ skipped, kind, caught }) {
-  return skipped ?? (kind === "check" ? CHECKED : caught ? CAUGHT : null);
+function reasonToSkip({ skipped, kind, caught, unawaited }) {
+  return skipped ?? (kind === "check" ? CHECKED : caught ? CAUGHT : unawaited ? UNAWAITED : null);
 }
 
 /**

@@ -40,6 +40,7 @@ const words = require("./vocabulary.js");
  * @property {"assert" | "check" | "prop" | "draws"} kind
  * @property {Node} call The call that takes its parameters.
  * @property {Scope} scope Where that call stands.
+ * @property {boolean} [unawaited] Whether its test drops the promise that the call returns.
  */
 
 /** @typedef {Situation & Particulars} Finding */
@@ -51,6 +52,8 @@ const MOST_CALLS_FOLLOWED = 50_000;
 class Tour {
   /** @type {Finding[]} */
   findings = [];
+  /** @type {Block[][]} Every test that runs, with its groups. */
+  tests = [];
   /** Whether something in the file changes which other tests run, or how they count. */
   isUnsettled = false;
   #home;
@@ -61,6 +64,8 @@ class Tour {
   #barren = new Set();
   /** @type {Map<Node, number>} */
   #entries = new Map();
+  /** @type {Set<Node>} Expressions whose value is not used. */
+  #statements = new Set();
 
   /** @param {import("./modules.js").Module} home */
   constructor(home) {
@@ -79,6 +84,7 @@ class Tour {
     if (UNVISITED.test(type) && type !== "TemplateLiteral") return;
     if (isCall(node)) return this.#call(node, scope, at);
     if (isFunction(node)) return;
+    if (type === "ExpressionStatement") this.#statements.add(bare(node.expression));
     if (type === "ReturnStatement" && node.argument) return this.#result(node.argument, scope, at);
     if (type === "BlockStatement") scope = scope.withBlock(node.body);
     else if (BRANCHING.test(type)) at = { ...at, once: false };
@@ -86,6 +92,10 @@ class Tour {
     const isCaught = type === "TryStatement" && node.handler && words.swallows(node.handler.body);
     for (const child of children(node)) {
       this.#visit(child, scope, isCaught && child === node.block ? { ...at, caught: true } : at);
+    }
+    const executor = type === "NewExpression" && node.arguments[0] && bare(node.arguments[0]);
+    if (executor && isFunction(executor)) {
+      this.#enter({ node: executor, scope }, [], { ...at, once: false });
     }
   }
 
@@ -109,7 +119,12 @@ class Tour {
   #call(call, scope, at) {
     const callee = callable(scope.meaning(call.callee));
     const kind = words.runnerOfProperty(call, callee, scope);
-    if (kind) return void this.findings.push({ ...at, kind, call, scope });
+    if (kind) {
+      const isDropped = at.blocks.at(-1)?.role === "test" && this.#statements.has(call);
+      const given = isDropped && call.arguments[0] && scope.meaning(call.arguments[0]);
+      const unawaited = Boolean(given && given.names?.includes("asyncProperty"));
+      return void this.findings.push({ ...at, kind, call, scope, unawaited });
+    }
     const args = call.arguments.map((/** @type {Node} */ each) => scope.meaning(each));
     const definer = words.definerOf(callee) ?? this.#subtest(call, args, at);
     const isInTest = at.blocks.some(({ role }) => role === "test");
@@ -171,6 +186,7 @@ class Tour {
       once: outer.once && reason !== undefined,
       site: block.call === call ? null : outer.site,
     };
+    if (role === "test" && !at.skipped) this.tests.push(at.blocks);
     this.isUnsettled ||= modifiers.includes("only");
     const bodies = args.slice(role === "hook" ? 0 : 1).filter(isOwnFunction);
     if (modifiers.includes("prop")) {
