@@ -36,3 +36,10 @@ def test_a_saved_failure_that_is_left_makes_it_inconclusive(tmp_path):
     first = explore(project, "test_it.py", max_executions=500, exit_first=True)
     assert first.verdict == "counterexample"
     assert explore(project, "test_it.py", max_executions=5).verdict == "inconclusive"
+
+
+def test_it_tells_whether_it_got_as_far_as_an_earlier_crash(tmp_path):
+    project = write_project(tmp_path, {"test_it.py": f"import os\n{TEST}n > 50 and os._exit(3)"})
+    assert explore(project, "test_it.py", max_executions=30).incidents
+    assert explore(project, "test_it.py", max_executions=5).untried_troubles
+    assert not explore(project, "test_it.py", max_executions=30).untried_troubles

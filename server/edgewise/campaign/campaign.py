@@ -217,6 +217,7 @@ class Campaign:
             executions=bench.executions,
             statuses=dict(bench.statuses),
             untried=untried,
+            untried_troubles=len(self._memory.untried_troubles()),
             seconds=self._deadline.elapsed(),
             startup_seconds=self._startup_seconds or self._deadline.elapsed(),
             seed=self._options.seed,

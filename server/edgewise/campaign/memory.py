@@ -100,6 +100,9 @@ class Memory:
         for each in self._stored.troubles:
             self._replay([each])
 
+    def untried_troubles(self) -> list[Input]:
+        return _without(self._stored.troubles, self._tried)
+
     def _replay(self, inputs: Iterable[Input]) -> None:
         wanted = [each for each in dict.fromkeys(inputs) if each.example is None]
         self._tried.update(self._bench.replay_past_losses(_without(wanted, self._tried), "stored"))

@@ -193,6 +193,8 @@ class Report(BaseModel):
     statuses: dict[Status, int] = {}
     untried: int = 0
     """Examples and saved failures that it ended too soon to run."""
+    untried_troubles: int = 0
+    """The same for inputs that crashed, hung or were a definition error in an earlier campaign."""
     seconds: float = 0.0
     startup_seconds: float = 0.0
     seed: int = 0

@@ -5,15 +5,16 @@ import time
 from collections.abc import Sequence
 
 from edgewise.campaign.options import Options
+from edgewise.campaign.report import Report
 from edgewise.suite.entries import Entry, Lineup
-from edgewise.suite.outcome import counterexamples
+from edgewise.suite.outcome import counterexamples, is_alarm, is_grave
 from edgewise.suite.pool import Pool
 from edgewise.suite.rounds import OVERRUN_SECONDS, Round
 from edgewise.suite.tasks import Clear, Repeat
 
 _GRACE = 1.0
 """Seconds past the total budget in which one more may start, for an alarm raised at the end."""
-_UNCHECKED = "It went wrong while other properties ran beside it, and was not run again alone"
+_UNCHECKED = "It went wrong while other properties ran beside it, and was not confirmed alone"
 _CLEARED = (
     "It went wrong while other properties ran beside it, but not alone. They may share a port, "
     "a file or the like. This is the campaign that ran alone."
@@ -42,7 +43,7 @@ def run_alone(
             if ends_at < math.inf:
                 share = (ends_at - time.monotonic()) / (len(ordered) - done)
                 entry.budget = max(share, least_seconds)
-            _run_again(pool, lineup, options, entry)
+            _run_again(pool, lineup, options, entry, hurried=ends_at < math.inf)
         entry.settled = True
         lineup.deliver()
 
@@ -60,9 +61,10 @@ def _repeats(pool: Pool, entry: Entry, options: Options, ends_at: float) -> bool
     return None if answer is None else answer is True
 
 
-def _run_again(pool: Pool, lineup: Lineup, options: Options, entry: Entry) -> None:
+def _run_again(pool: Pool, lineup: Lineup, options: Options, entry: Entry, hurried: bool) -> None:
     assert entry.outcome
-    if entry.outcome.report.witnesses or "failed" in entry.outcome.report.statuses:
+    first = entry.outcome.report
+    if first.witnesses or first.incidents or first.definition_errors or "failed" in first.statuses:
         # What the first campaign found is in the store, and some of it may be real.
         options = options.model_copy(update={"fresh": False})
     again = Entry(entry.project, entry.name, entry.budget)
@@ -70,9 +72,19 @@ def _run_again(pool: Pool, lineup: Lineup, options: Options, entry: Entry) -> No
     if again.outcome is None or again.outcome.report.ended == "stopped":
         _leave_unchecked(entry, interrupted=True)
         return
-    if again.outcome.report.verdict == "no-counterexample" != entry.outcome.report.verdict:
+    if hurried and leaves_it_open(first, again.outcome.report):
+        _leave_unchecked(entry, interrupted=False)
+        return
+    if again.outcome.report.verdict == "no-counterexample" != first.verdict:
         again.outcome.report.notes.insert(0, _CLEARED)
     entry.outcome = again.outcome
+
+
+def leaves_it_open(first: Report, alone: Report) -> bool:
+    """There was no time to run the input at fault alone, or to confirm what it did then."""
+    confirmed = {each.kind for each in first.incidents if is_grave(each)}
+    recurred = any(each.kind in confirmed for each in alone.incidents)
+    return not is_alarm(alone) and (recurred or alone.untried_troubles > 0)
 
 
 def _leave_unchecked(entry: Entry, interrupted: bool) -> None:
