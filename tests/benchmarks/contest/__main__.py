@@ -37,7 +37,7 @@ def parse_arguments():
 def screen(options, trials):
     for language in options.languages:
         for library in parts.libraries(language, options):
-            if options.step == "screen" or screening.survivors(library) is None:
+            if options.step == "screen" or not screening.is_screened(library, trials.budget):
                 screening.screen(library, trials, options.survivors)
 
 
@@ -59,8 +59,9 @@ def run_one(trials, subject, tool, seed):
         trial = trials.run(subject, tool, seed)
     except peers.PeerFailed as failure:
         return f"did not start, and is left for the next run: {failure}"
-    result = f"found in {trial.seconds:.3f} s" if trial.found else "nothing found"
-    return " ".join(filter(None, [result, trial.origin and f"by {trial.origin}", trial.note]))
+    if not trial.found:
+        return f"nothing found {trial.note}"
+    return f"found in {trial.seconds:.3f} s" + (f" by {trial.origin}" if trial.origin else "")
 
 
 def show(options, trials):

@@ -41,7 +41,7 @@ def libraries(language, options):
 
 
 def _mutants(of):
-    return [mutant for library in of for mutant in screening.survivors(library) or []]
+    return [mutant for library in of for mutant in screening.survivors(library)]
 
 
 def _subjects(part, language, options):

@@ -19,7 +19,7 @@ def _table(title, heads, lines):
 
 
 def _ratio(above, below):
-    return f"{above / below:.2f}x" if below else "-"
+    return f"{above / below:.2f}x" if below else f"{above:.1f}/0"
 
 
 def _groups(rows):
@@ -115,13 +115,14 @@ def _edges(match, rows):
         )
 
 
-def troubles(match, rows):
+def _troubles(match, rows):
     """Trials whose result needs a look."""
     for row in rows:
         for trial in (trial for trials in row.trials.values() for trial in trials):
             broken = trial.found and match.part == "edges"
             note = f"the property fails for {trial.arguments}" if broken else trial.note
-            if note:
+            # CrossHair is usually inside a query when its time is up.
+            if note and (trial.tool, note) != ("crosshair", "stalled"):
                 yield f"- {trial.subject}, {trial.tool}, seed {trial.seed}: {note[:300]!r}"
 
 
@@ -137,5 +138,5 @@ def show(match, rows, seeds, budget):
         _edges(match, rows)
     else:
         _finds(match, rows, budget)
-    if noted := list(troubles(match, rows)):
+    if noted := list(_troubles(match, rows)):
         print("", *noted, sep="\n")

@@ -12,14 +12,18 @@ SEED = 0
 """No contest uses it, so the framework has a new chance there."""
 
 
-def survivors(library):
-    """None until the library has been screened."""
+def _screened(library):
     file = library.folder / "survivors.json"
-    if not file.exists():
-        return None
-    return [
-        Subject(library, Mutation(**each)) for each in json.loads(file.read_text())["mutations"]
-    ]
+    return json.loads(file.read_text()) if file.exists() else {"seconds": 0, "mutations": []}
+
+
+def survivors(library):
+    return [Subject(library, Mutation(**each)) for each in _screened(library)["mutations"]]
+
+
+def is_screened(library, budget):
+    """Survivors of a shorter budget are too easy."""
+    return _screened(library)["seconds"] >= budget
 
 
 def candidates(library, trials):
