@@ -14,7 +14,7 @@ from edgewise.runtimes.discovery import find_properties, read_source
 from edgewise.runtimes.node.process import give_buffers, prepare_run
 from edgewise.runtimes.node.programs import SOURCES
 from edgewise.runtimes.node.runners import plan_run
-from edgewise.runtimes.node.titles import find_source, patterns_for_name
+from edgewise.runtimes.node.titles import find_source, patterns_for_property
 from edgewise.runtimes.protocol import Input
 from edgewise.runtimes.python.command import launcher_command
 
@@ -71,7 +71,7 @@ def _node(project: Project, property_id: str, input_: Input, scratch: Path) -> C
     file = project.root / path
     text = read_source(file)
     plan, source = plan_run(project, file, text), find_source(name, find_properties(file, text))
-    patterns = patterns_for_name(name, plan.runner, bool(source and source.subtest))
+    patterns = patterns_for_property(name, source, plan.runner)
     (scratch / "tmp").mkdir()
     give_buffers(scratch, {})
     details = {

@@ -182,6 +182,19 @@ def test_a_prop_test_inside_the_wrapper_for_g_is_searched_itself(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("start", "script", "advice"),
+    [("\ufeff", "node --import tsx --test", "byte order mark"), ("", "node --test", "dev tsx")],
+)
+def test_a_file_that_node_cannot_load_comes_with_advice(tmp_path, start, script, advice):
+    files = {
+        "package.json": start + json.dumps({"type": "module", "scripts": {"test": script}}),
+        "a.test.ts": 'import fc from "fast-check"; fc.assert(fc.property(fc.nat(), () => true));',
+    }
+    project = write_node_project(tmp_path, files, executable=node_program(20))
+    assert advice in explore(project, "a.test.ts").message
+
+
+@pytest.mark.parametrize(
     ("path", "option"), [("src/a.test.js", "--import=unit"), ("e2e/a.test.js", "--import=e2e")]
 )
 def test_the_script_that_fits_the_file_gives_the_options(tmp_path, path, option):

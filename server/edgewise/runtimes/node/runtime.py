@@ -11,15 +11,11 @@ from edgewise.errors import UserError
 from edgewise.project import Project
 from edgewise.runtimes.discovery import find_properties, read_source
 from edgewise.runtimes.found import FoundProperty, is_within
+from edgewise.runtimes.node.parser import parser_module
 from edgewise.runtimes.node.process import fast_check_version, give_buffers, prepare_run
 from edgewise.runtimes.node.runners import Plan, plan_run
-from edgewise.runtimes.node.titles import (
-    find_source,
-    patterns_for_name,
-    patterns_for_preparers,
-    patterns_for_source,
-)
-from edgewise.runtimes.node.worker import NodeWorker, Restart, account_for
+from edgewise.runtimes.node.titles import find_source, patterns_for_property, patterns_for_source
+from edgewise.runtimes.node.worker import NodeWorker, account_for
 from edgewise.runtimes.protocol import Build, Collected
 from edgewise.runtimes.runtime import COLLECTION_SECONDS, Runtime
 from edgewise.runtimes.spawning import Spawned, Spawner
@@ -32,11 +28,10 @@ class NodeRuntime(Runtime):
         self._spawner = Spawner(project.background)
         self._plans: dict[str, Plan] = {}
         self._spares: dict[Build, tuple[str, Spawned]] = {}
-        self._in_full: set[str] = set()
-        """Properties whose tests fail unless the `fc.assert` calls before them really run."""
 
     def collect(self, selectors: list[str], poll: Poll = None) -> Collected:
         """A file is run only where its source leaves the names or the number of properties open."""
+        parser_module()  # If it cannot be had, that is no fault of any one file.
         collected = Collected()
         wanted: dict[str, list[str]] = {}
         for selector in selectors:
@@ -110,9 +105,8 @@ class NodeRuntime(Runtime):
         source = self._source(property_id)
         if source and source.skipped:
             return NodeWorker(property_id, source, self._spawner.prepare())
-        restarts: list[Restart] = []
-        if source and source.ordinal > 1 and property_id not in self._in_full:
-            restarts.append(partial(self._start_in_full, build, property_id))
+        # A test may get this far only if its earlier `fc.assert` calls really run.
+        restarts = [partial(cold, inFull=True)] if source and source.ordinal > 1 else []
         waiting_for, spare = self._spares.pop(build, (None, None))
         if spare and waiting_for == property_id and self._is_current(spare):
             give_buffers(spare.folder, self.project.buffers)
@@ -126,22 +120,17 @@ class NodeRuntime(Runtime):
         if waiting_for != property_id:
             if spare:
                 spare.end()
-            self._spares[build] = property_id, self._spawn(build, property_id, stands_by=True)
+            self._spares[build] = property_id, self._spawn(build, property_id, standsBy=True)
 
-    def _start_with_buffers(self, build: Build, property_id: str) -> Spawned:
-        process = self._spawn(build, property_id)
+    def _start_with_buffers(self, build: Build, property_id: str, **details: bool) -> Spawned:
+        process = self._spawn(build, property_id, **details)
         give_buffers(process.folder, self.project.buffers)
         return process
 
-    def _start_in_full(self, build: Build, property_id: str) -> Spawned:
-        self._in_full.add(property_id)
-        return self._start_with_buffers(build, property_id)
-
-    def _spawn(self, build: Build, property_id: str, stands_by: bool = False) -> Spawned:
+    def _spawn(self, build: Build, property_id: str, **details: bool) -> Spawned:
         path, _, name = property_id.partition("::")
         plan, source = self._plan(path), self._source(property_id)
-        patterns = patterns_for_name(name, plan.runner, bool(source and source.subtest))
-        patterns += patterns_for_preparers(source, plan.runner)
+        patterns = patterns_for_property(name, source, plan.runner)
         process = self._spawner.prepare()
         address = {
             "endpoint": process.endpoint,
@@ -156,9 +145,8 @@ class NodeRuntime(Runtime):
             process.folder,
             property=name,
             address=address,
-            standsBy=stands_by,
-            inFull=property_id in self._in_full,
             wrapped=bool(source and source.kind == "prop"),
+            **details,
         )
         process.start(command, plan.folder, environment)
         return process

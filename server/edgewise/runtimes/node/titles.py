@@ -9,21 +9,21 @@ _SEED = r"( \(with seed=.*\))?"
 _ANYTHING = r"[\s\S]*"
 
 
-def patterns_for_name(name: str, runner: Runner, subtest: bool) -> list[str]:
-    """They match at least the test that holds the property of this name."""
+def patterns_for_property(name: str, source: FoundProperty | None, runner: Runner) -> list[str]:
+    """They match at least the test that holds the property of this name, and its preparers."""
     # A title may itself hold ` > `, or end in what looks like an ordinal.
     base, ordinal = re.findall(r"(?s)(.*?)(#\d+)?\Z", name)[0]
     titles = [_literal(title) for title in base.split(" > ")]
     titles[-1] += f"({ordinal})?"
-    return _patterns(titles, runner, subtest)
+    return _patterns(titles, runner, bool(source and source.subtest)) + _preparers(source, runner)
 
 
 def patterns_for_source(found: FoundProperty, runner: Runner) -> list[str]:
     own = _patterns(_written(found.titles), runner, found.subtest)
-    return own + patterns_for_preparers(found, runner)
+    return own + _preparers(found, runner)
 
 
-def patterns_for_preparers(found: FoundProperty | None, runner: Runner) -> list[str]:
+def _preparers(found: FoundProperty | None, runner: Runner) -> list[str]:
     tests = found.preparers if found else ()
     return [each for titles in tests for each in _patterns(_written(titles), runner, False)]
 

@@ -1,9 +1,12 @@
 """A worker inside a test runner. It calls back only once the test has reached its property."""
 
+import codecs
+import contextlib
 import json
 import re
 import socket
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from edgewise.runtimes.found import FoundProperty
@@ -22,8 +25,6 @@ _BLOCK = re.compile(r"[\w.]+\(.* would .* To allow it, .*")
 _FULL_HEAP = re.compile("heap out of memory")
 _LONGEST_REASON = 600
 
-Restart = Callable[[], Spawned]
-
 
 class NodeWorker(Worker):
     def __init__(
@@ -31,7 +32,7 @@ class NodeWorker(Worker):
         property_id: str,
         source: FoundProperty | None,
         process: Spawned,
-        restarts: Sequence[Restart] = (),
+        restarts: Sequence[Callable[[], Spawned]] = (),
     ) -> None:
         """`restarts` replace, in turn, a process that ends without reaching the property."""
         super().__init__(Lines(socket.socket()), self._supervise)
@@ -45,7 +46,7 @@ class NodeWorker(Worker):
     def _supervise(self, op: str) -> dict[str, Any]:
         # The runner may outlive the process that ran the test, and ending it deletes its output.
         is_full = op == "end" and bool(_FULL_HEAP.search(self._process.output()))
-        return self._process.control(op, _read_slate) | {"out_of_memory": is_full}
+        return self._process.control(op, _read_slate) | ({"out_of_memory": True} if is_full else {})
 
     def collected(self, seconds: float, poll: Poll = None) -> Collected:
         if self._collected is None:
@@ -96,7 +97,17 @@ def account_for(process: Spawned, subject: str) -> Collected:
         return Collected(skipped={subject: _NEVER_REACHED})
     found = _BLOCK.search(output) or _ERROR_LINE.search(output)
     reason = found[found.lastindex or 0] if found else output.strip()[-_LONGEST_REASON:]
-    if "ERR_UNKNOWN_FILE_EXTENSION" in reason:
-        reason = f"{reason}. Add a loader with `npm install --save-dev tsx`, or use `runner-args`."
     reason = reason or f"The test runner ended with status {process.exit_code}."
-    return Collected(errors={subject.partition("::")[0]: reason[:_LONGEST_REASON]})
+    return Collected(
+        errors={subject.partition("::")[0]: reason[:_LONGEST_REASON] + _advice(reason)}
+    )
+
+
+def _advice(reason: str) -> str:
+    if "ERR_UNKNOWN_FILE_EXTENSION" in reason:
+        return ". Add a loader with `npm install --save-dev tsx`, or use `runner-args`."
+    named = re.search(r"(?:[A-Za-z]:\\|/).*\.json\b", reason)
+    with contextlib.suppress(OSError, ValueError):
+        if named and Path(named[0]).read_bytes().startswith(codecs.BOM_UTF8):
+            return ". It starts with a byte order mark. Save it as UTF-8 without one."
+    return ""
