@@ -25,6 +25,8 @@ OPTIONS = {"trusted": True, "python": sys.executable, "status": True}
 READING_SECONDS = 3
 """Between opening a file and putting the cursor in it."""
 EDIT_PAUSE = 2
+SETTLING_SECONDS = 13
+"""V8 shrinks each heap once, some seconds after its process comes to rest."""
 IDLE_SECONDS = 5
 LONG_FILE_LINES = 10_000
 
@@ -76,7 +78,7 @@ def live(root, name, edits):
         editor.linger(EDIT_PAUSE)
         edited.append(timed(lambda number=number: edit(number)))
     editor.wait(lambda: editor.states()[-1] == "idle")
-    editor.linger(2)
+    editor.linger(SETTLING_SECONDS)
     family = [editor.process.pid, *descendants(editor.process.pid)]
     busy = processor_milliseconds(family)
     editor.linger(IDLE_SECONDS)
@@ -148,7 +150,7 @@ def measure(scratch, name, quick):
         return Path(tempfile.mkdtemp(dir=scratch))
 
     figures = long_file(folder(), name)  # First, so that the parser is set up.
-    rounds = [live(folder(), name, 3) for _ in range(1 if quick else 5)]
+    rounds = [live(folder(), name, 3) for _ in range(1 if quick else 3)]
     figures = {key: statistics.median(each[key] for each in rounds) for key in rounds[0]} | figures
     for count in (20, 200) if quick else (200, 2000):
         figures |= many_files(folder(), name, count)

@@ -74,7 +74,20 @@ def prepare_run(
     command.insert(1, f"--stack-size={_STACK_KILOBYTES[build]}")
     if plan.runner == "mocha":
         command.append(f"--require={SOURCES / 'runners' / 'mocha.js'}")
+    if plan.runner == "node" and details.get("standsBy"):
+        command.insert(-1, f"--import={_write_warm_up(plan, folder, command).as_uri()}")
     return command, environment
+
+
+def _write_warm_up(plan: Plan, folder: Path, command: list[str]) -> Path:
+    """A module that loads fast-check, and starts tsx's compiler, which an edit always needs."""
+    package = _find_fast_check(plan.file)
+    manifest = read_json(package / "package.json")
+    entry = package / manifest.get("module", "lib/fast-check.js")
+    has_tsx = any(re.match(r"--import=(.*/)?tsx\b", word) for word in command)
+    module = folder / ("warm-up.mts" if has_tsx else "warm-up.mjs")
+    module.write_text(f"await import({json.dumps(entry.as_uri())}).catch(() => {{}});\n")
+    return module
 
 
 def give_buffers(folder: Path, buffers: dict[str, str]) -> None:
@@ -86,6 +99,14 @@ def give_buffers(folder: Path, buffers: dict[str, str]) -> None:
 
 def fast_check_version(file: Path) -> str:
     """Raises UserError if the file has no fast-check that Edgewise can work with."""
+    package = _find_fast_check(file)
+    version = str(read_json(package / "package.json")["version"])
+    if int(version.partition(".")[0]) not in _FAST_CHECK_MAJORS:
+        raise UserError(f"{package} is version {version}. Edgewise needs fast-check 3, 4 or 5.")
+    return version
+
+
+def _find_fast_check(file: Path) -> Path:
     # With pnpm it may be visible only to the package that wraps it.
     wrappers = (find_package(file.parent, f"@fast-check/{name}") for name in ("vitest", "jest"))
     starts = [file.parent, *(wrapper.resolve() for wrapper in wrappers if wrapper)]
@@ -95,10 +116,7 @@ def fast_check_version(file: Path) -> str:
             f"fast-check is not installed for {file}. Install the project's packages, "
             "or add it with `npm install --save-dev fast-check`."
         )
-    version = str(read_json(package / "package.json")["version"])
-    if int(version.partition(".")[0]) not in _FAST_CHECK_MAJORS:
-        raise UserError(f"{package} is version {version}. Edgewise needs fast-check 3, 4 or 5.")
-    return version
+    return package
 
 
 def _keep_tsx_cache(cache: Path, scratch: Path) -> None:

@@ -8,11 +8,9 @@ const { workerData } = require("node:worker_threads");
 const { SlateReader } = require("./slate.js");
 
 const { address, port, signal, slate } = workerData;
-const { endpoint } = address;
-const socket = (
-  typeof endpoint === "string" ? connect(endpoint) : connect(endpoint, "127.0.0.1")
-).setNoDelay();
 const reader = slate && new SlateReader(slate, address.slate);
+/** @type {import("node:net").Socket | undefined} */
+let socket;
 
 /** @param {string | null} line */
 function deliver(line) {
@@ -21,15 +19,21 @@ function deliver(line) {
   Atomics.notify(signal, 0);
 }
 
-socket.write(`${address.token}\n`);
-socket.on("close", () => deliver(null));
-createInterface({ input: socket, crlfDelay: Infinity })
-  .on("error", () => {}) // It closes next.
-  .on("line", (line) => {
-    deliver(line);
-    reader?.watch();
-  });
+function call() {
+  const { endpoint, token } = address;
+  const input = typeof endpoint === "string" ? connect(endpoint) : connect(endpoint, "127.0.0.1");
+  input.setNoDelay().write(`${token}\n`);
+  input.on("close", () => deliver(null));
+  createInterface({ input, crlfDelay: Infinity })
+    .on("error", () => {}) // It closes next.
+    .on("line", (line) => {
+      deliver(line);
+      reader?.watch();
+    });
+  return input;
+}
+
 port.on("message", (/** @type {string} */ line) => {
   reader?.rest();
-  socket.write(`${line}\n`);
+  (socket ??= call()).write(`${line}\n`);
 });

@@ -22,10 +22,12 @@ class Channel {
       env: {},
       execArgv: [],
     });
+    this.release();
   }
 
-  /** @param {import("./types").Message} message */
+  /** The first message opens the socket. @param {import("./types").Message} message */
   send(message) {
+    this.thread.ref();
     const line = stringify(message);
     this.port.postMessage(line.replace(LONE_SURROGATE, (m) => (m.length > 2 ? `\\${m}` : m)));
   }

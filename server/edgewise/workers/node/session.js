@@ -28,7 +28,10 @@ class Session {
     /** @type {Map<string, number>} */
     this.ordinals = new Map();
     this.serving = false;
+    /** @type {import("./channel.js").Channel | undefined} */
+    this.channel = undefined;
     if (configuration.standsBy && isMainThread) {
+      this.openChannel();
       for (const name of ["visit", "service", "execution", "search"]) require(`./${name}.js`);
     }
     onFunction("assert", (assert, realm) => {
@@ -63,6 +66,14 @@ class Session {
     this.serving = true;
     const call = { assert, realm, property, parameters, test };
     return require("./visit.js").visit(call, this);
+  }
+
+  /** Under a debugger there is no core to talk to. */
+  openChannel() {
+    const { address } = this.configuration;
+    const { Channel } = require("./channel.js");
+    this.channel ??= address && this.guard.lifted(() => new Channel(address, this.slate.memory));
+    return this.channel;
   }
 
   /** @param {string[]} titles */

@@ -2,11 +2,11 @@
 // The stay inside the chosen `fc.assert`: greeting the core, serving it, and letting the test go on.
 
 const { takeOver } = require("./adapter/property.js");
-const { Channel } = require("./channel.js");
 const { cancelRunnerTimers } = require("./runners/timers.js");
 
 const FRAMES_TO_CONFIRM_WITH = 100;
 
+/** @typedef {import("./channel.js").Channel} Channel */
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("./execution.js").Runner} Runner */
 
@@ -17,9 +17,9 @@ const FRAMES_TO_CONFIRM_WITH = 100;
  */
 function visit({ assert, realm, property, parameters, test }, session) {
   const { configuration, guard, slate, sources } = session;
-  const { address, witness } = configuration;
+  const { witness } = configuration;
   // Its thread starts while the rest is loaded.
-  const channel = address && guard.lifted(() => new Channel(address, slate.memory));
+  const channel = session.openChannel();
   const { Runner } = require("./execution.js");
   const { Failures } = require("./failures.js");
   const { Mishaps } = require("./mishaps.js");
