@@ -244,6 +244,21 @@ def test_a_test_that_reads_source_as_data_gets_the_file_itself(tmp_path):
     assert report.verdict == "no-counterexample"
 
 
+def test_a_covered_package_has_edges_under_a_path_from_the_root(tmp_path):
+    files = {
+        "ms.test.js": """
+            import test from "node:test";
+            import fc from "fast-check";
+            import ms from "ms";
+            test("formats", () => fc.assert(fc.property(fc.nat(), (n) => ms(n).length > 1)));
+        """
+    }
+    project = write_node_project(tmp_path, files, packages=["ms@2.1.3"], cover=["ms"])
+    (path,) = {edge.path for edge in explore(project, "ms.test.js", max_executions=50).edges}
+    assert path.startswith("../")
+    assert (tmp_path / path).samefile(tmp_path / "node_modules/ms/index.js")
+
+
 def test_a_file_that_cannot_be_loaded_is_reported_with_the_cause(tmp_path):
     project = write_node_project(tmp_path, postage_files("node", "./absent.js"))
     report = explore(project, PROPERTY)

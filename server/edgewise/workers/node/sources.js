@@ -56,9 +56,7 @@ class Sources {
 
   /** As the core names it. @param {string} file */
   relative(file) {
-    const real = realpath(file);
-    const name = this.isInWorkspace(real) ? path.relative(this.configuration.root, real) : real;
-    return name.split(path.sep).join("/");
+    return path.relative(this.configuration.root, realpath(file)).split(path.sep).join("/");
   }
 
   /** What the user sees: the unsaved text, or else the file's. @param {string} file */
