@@ -24,7 +24,7 @@ test("programs", () => {
     const [arbitraries, check] = programs[at %% programs.length];
     return fc.tuple(fc.constant(check), ...arbitraries);
   });
-  fc.assert(fc.%(property)s(pick, %(check)s));
+  return fc.assert(fc.%(property)s(pick, %(check)s));
 });
 """
 SYNC_CHECK = "([check, ...given]) => check(...given)"

@@ -66,6 +66,7 @@ class Spawned:
         self.token = secrets.token_hex(16)
         self.scratch.mkdir()
         self.slate.touch()
+        (folder / "output").touch()
         self._spawner = spawner
         self._listener, self.endpoint = _listen(folder)
         self._process: subprocess.Popen[bytes] | None = None
