@@ -81,8 +81,10 @@ def run(command, configuration, **variables):
 
 
 def test_pytest_runs_one_case_on_one_input_under_the_guard(tmp_path):
-    files = {"test_a.py": PYTHON, "pytest.ini": "[pytest]\naddopts = -n 2 -p no:asyncio -Werror"}
+    settings = '\ufeff[tool.pytest.ini_options]\naddopts = "-n 2 -p no:asyncio -Werror"'
+    files = {"test_a.py": PYTHON, "pyproject.toml": settings}
     project = write_project(tmp_path / "a project", files)
+    (project.root / "pytest.ini").unlink()
     plan = configuration_for(project, "test_a.py::test_small[2]")
     before = sorted(project.root.rglob("*"))
 

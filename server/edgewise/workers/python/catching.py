@@ -7,6 +7,8 @@ import inspect
 import re
 from typing import TYPE_CHECKING
 
+from edgewise.workers.python.adapter.given_test import is_wrapper
+
 if TYPE_CHECKING:
     from edgewise.workers.python.loader import Loader
 
@@ -20,8 +22,7 @@ def failure_would_be_caught(loader: Loader) -> bool:
     frame = inspect.currentframe()
     while frame is not None:
         path, module = frame.f_code.co_filename, frame.f_globals.get("__name__", "")
-        # Hypothesis's wrappers claim the file and line of the function that they wrap.
-        if loader.under_test(path) and not module.startswith("hypothesis_temporary"):
+        if loader.under_test(path) and not is_wrapper(frame):
             first, line = frame.f_code.co_firstlineno, frame.f_lineno
             nodes = ast.walk(ast.parse(loader.source(path)))
             if any(_catches(node, first, line) for node in nodes):

@@ -63,6 +63,10 @@ def property_id(item: pytest.Item, root: str) -> str:
     return f"{relative(item.path, root)}::{item.nodeid.partition('::')[2]}"
 
 
+def files_of(selectors: list[str]) -> list[str]:
+    return list(dict.fromkeys(each.partition("::")[0] for each in selectors))
+
+
 def is_selected(identity: str, selectors: list[str]) -> bool:
     return any(
         identity == selector

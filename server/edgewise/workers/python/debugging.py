@@ -25,8 +25,7 @@ from edgewise.workers.python.adapter.given_test import (
 )
 from edgewise.workers.python.channel import Message
 from edgewise.workers.python.guard import Guard
-from edgewise.workers.python.plugin import switch_off
-from edgewise.workers.python.session import own_arguments, prepare_for_tests
+from edgewise.workers.python.pytest_running import prepare_for_tests, run_pytest
 
 CHECKING = "edgewise_checking"
 """A built-in name for breakpoint conditions, which the debugger evaluates in the user's frames."""
@@ -45,28 +44,13 @@ def debug(plan_file: str) -> None:
     guard = Guard(root, [scratch, plan["cache"]], plan["allow"])
     guard.install()
     file = os.path.join(root, plan["property"].partition("::")[0])
-    sys.argv = ["pytest", *plan["arguments"], *own_arguments(scratch), *_FOR_READING, file]
-    pytest.main(sys.argv[1:], plugins=[OneWitness(plan, guard)])
+    run_pytest(OneWitness(plan, guard), scratch, plan["arguments"], [*_FOR_READING, file])
 
 
 class OneWitness:
     def __init__(self, plan: Message, guard: Guard) -> None:
         self._plan = plan
         self._guard = guard
-
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None]:
-        switch_off(early_config.known_args_namespace)
-        yield
-
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None]:
-        switch_off(config.option)
-        yield
-
-    @pytest.hookimpl(optionalhook=True, tryfirst=True)
-    def pytest_timeout_set_timer(self) -> bool:
-        return True
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

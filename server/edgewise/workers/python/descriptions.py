@@ -26,8 +26,8 @@ def describe_run(
         "detail": execution.block,
     }
     error = execution.error
-    if error is not None and execution.status in ("failed", "definition-error"):
-        run["failure"] = runner.failures.describe(error)
+    if execution.failure is not None:
+        run["failure"] = runner.failures.describe(execution.failure)
     elif error is not None and execution.status in ("skipped", "timeout", "crash"):
         run["detail"] = message_of(error) or type(error).__name__
     return run

@@ -19,6 +19,7 @@ from edgewise.workers.python.slate import Slate
 from edgewise.workers.python.watchdog import Interrupter
 
 if TYPE_CHECKING:
+    from edgewise.workers.python.literals import Calls
     from edgewise.workers.python.watcher import Watcher
 
 ADMITTED = ("passed", "failed")
@@ -34,6 +35,11 @@ class Execution:
         self.block = block
         self.hits = hits
         """The probes that the check passed, until the next execution starts."""
+
+    @property
+    def failure(self) -> BaseException | None:
+        """The error, if the test or its generators are to blame for it."""
+        return self.error if self.status in ("failed", "definition-error") else None
 
 
 class Runner:
@@ -166,7 +172,7 @@ class Runner:
 
     @contextlib.contextmanager
     def arguments(
-        self, choices: list[Any], example: int | None, calls: Any = None
+        self, choices: list[Any], example: int | None, calls: Calls | None = None
     ) -> Iterator[tuple[dict[str, Any], int]]:
         """The input's arguments made anew, as far as they can be, and the choices that took."""
         data = FastData(choices, Generator(Random(0)))

@@ -16,7 +16,13 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from edgewise.workers.python.adapter.given_test import ASSUME_CODE, DISCARDS, DRAW_CODES, MISUSES
+from edgewise.workers.python.adapter.given_test import (
+    ASSUME_CODE,
+    DISCARDS,
+    DRAW_CODES,
+    MISUSES,
+    is_wrapper,
+)
 from edgewise.workers.python.preconditions import assume_calls
 from edgewise.workers.python.resources import met_cap
 from edgewise.workers.python.watchdog import Timeout
@@ -158,7 +164,6 @@ def _is_framework(path: str) -> bool:
 def _entries(error: BaseException) -> Iterator[TracebackType]:
     entry = error.__traceback__
     while entry is not None:
-        # Hypothesis's wrappers claim the file and line of the function that they wrap.
-        if not entry.tb_frame.f_globals.get("__name__", "").startswith("hypothesis_temporary"):
+        if not is_wrapper(entry.tb_frame):
             yield entry
         entry = entry.tb_next

@@ -21,6 +21,9 @@ from edgewise.workers.python.code_under_test import CodeUnderTest
 from edgewise.workers.python.edges import Tables, add_probes
 from edgewise.workers.python.edges.sites import FunctionSite, Scalar
 
+Rewrite = Callable[[ast.Module, str], ast.Module]
+"""What a build does to the tree of the file at a path, after any probes."""
+
 _EXTRA_FRAMES = 3000
 _LONGEST_PROBED_SOURCE = 1_000_000
 
@@ -33,7 +36,7 @@ class Loader:
         buffers: dict[str, str],
         cache: str,
         build: str,
-        rewrite: Callable[[ast.Module, str], ast.Module] | None = None,
+        rewrite: Rewrite | None = None,
     ) -> None:
         """The paths of `buffers` are absolute or relative to `root`."""
         self.cover = cover

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import faulthandler
 import inspect
 import os
 import platform
-import re
 import sys
 import warnings
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,12 +18,13 @@ import pytest
 from _pytest.skipping import evaluate_xfail_marks
 
 from edgewise.choices import encode_choices
-from edgewise.workers.python import collection, probes
+from edgewise.workers.python import collection, output, probes
 from edgewise.workers.python.adapter import database
 from edgewise.workers.python.adapter.given_test import GivenTest, forget_reproduction, intercepted
 from edgewise.workers.python.catching import failure_would_be_caught
 from edgewise.workers.python.execution import Runner
-from edgewise.workers.python.failures import Failures, message_of
+from edgewise.workers.python.failures import Failures
+from edgewise.workers.python.pytest_reports import brief, failure_reason, skip_reason
 from edgewise.workers.python.remarks import remarks
 from edgewise.workers.python.service import Service
 from edgewise.workers.python.siblings import hide_siblings
@@ -39,38 +40,9 @@ _RENAMED = (
     "The test has no such parameters now. If their IDs change from one pytest run to the next, "
     "give them fixed `ids`."
 )
-# Options of pytest and its plugins that would fork, measure, prompt or write reports.
-_SWITCHED_OFF = {
-    "numprocesses": 0,
-    "dist": "no",
-    "tx": [],
-    "no_cov": True,
-    "cov_source": [],
-    "forked": False,
-    "usepdb": False,
-    "trace": False,
-    "xmlpath": None,
-    "log_file": None,
-    "htmlpath": None,
-    "report_log": None,
-    "reruns": 0,
-    "lf": False,
-    "stepwise": False,
-    "collectonly": False,
-    "edgewise": False,
-    "debug": None,
-    "pastebin": None,
-    "cacheclear": False,
-    "failedfirst": False,
-    "looponfail": False,
-    "setuponly": False,
-    "setupplan": False,
-}
 
 
 class Plugin:
-    TEST_FILES = pytest.StashKey[set[str]]()
-
     def __init__(
         self,
         channel: Channel,
@@ -79,18 +51,16 @@ class Plugin:
         loader: Loader,
         guard: Guard,
         slate: Slate,
-        go_quiet: Callable[[], None],
     ) -> None:
-        self.config: pytest.Config | None = None
         self._channel = channel
         self._selectors = selectors
         self._root = root
-        self._selected = {Path(root, each.partition("::")[0]) for each in selectors}
-        hide_siblings(self._selected)
+        self._pytest_root = Path(root)
+        self._files = collection.files_of(selectors)
+        hide_siblings({Path(root, file) for file in self._files})
         self._loader = loader
         self._guard = guard
         self._slate = slate
-        self._go_quiet = go_quiet
         self._preloaded = len(sys.modules)
         self._has_collected = False
         self._has_served = False
@@ -102,28 +72,11 @@ class Plugin:
         self._warnings: list[warnings.WarningMessage] = []
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None]:
-        self.config = early_config
-        files = set(map(str, self._selected))
-        early_config.stash[self.TEST_FILES] = files
-        switch_off(early_config.known_args_namespace)
-        yield
-
-    @pytest.hookimpl(hookwrapper=True, trylast=True)
-    def pytest_cmdline_parse(self) -> Generator[None]:
-        yield
-        if self.config:  # Before pytest itself acts on `--debug`.
-            switch_off(self.config.option)
-
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None]:
+        self._pytest_root = config.rootpath
         # Plugins that put off failed assertions, as pytest-check does, raise at once under `-x`.
         config.option.maxfail = 1
         yield
-
-    @pytest.hookimpl(optionalhook=True, tryfirst=True)
-    def pytest_timeout_set_timer(self) -> bool:
-        return True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
@@ -132,16 +85,12 @@ class Plugin:
         self._guard.keep_blocks_from(self._loader.under_test)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        path = collection.relative(self._rootpath / report.nodeid.partition("::")[0], self._root)
+        file = self._pytest_root / report.nodeid.partition("::")[0]
+        path = collection.relative(file, self._root)
         if report.skipped:
-            self._skipped[path] = self._with_block(_skip_reason(report))
+            self._skipped[path] = self._with_block(skip_reason(report))
         elif report.failed:
-            self._errors[path] = self._with_block(_brief(report.longreprtext))
-
-    @property
-    def _rootpath(self) -> Any:
-        assert self.config is not None
-        return self.config.rootpath
+            self._errors[path] = self._with_block(brief(report.longreprtext))
 
     def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
         for identity in self._properties(items):
@@ -161,19 +110,18 @@ class Plugin:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
         properties = self._properties(session.items)
-        self._go_quiet()
+        faulthandler.disable()
+        output.silence()
         self._has_collected = True
         identities = [collection.property_id(item, self._root) for item in session.items]
         renamed = collection.renamed(self._selectors, [*identities, *self._skipped])
-        files = dict.fromkeys(each.partition("::")[0] for each in self._selectors)
+        ignored = [f for f in self._files if collection.is_ignored(session, Path(self._root, f))]
         self._channel.send(
             {
                 "properties": list(properties),
                 "skipped": self._skipped | dict.fromkeys(renamed, _RENAMED),
                 "errors": self._errors,
-                "ignored": [
-                    file for file in files if collection.is_ignored(session, Path(self._root, file))
-                ],
+                "ignored": ignored,
             }
         )
         self._opening = self._channel.receive()
@@ -196,11 +144,10 @@ class Plugin:
             self.ended_early(f"E A pytest plugin raised {excinfo.exconly()}".partition("\n")[0])
         os._exit(0)
 
-    def ended_early(self, output: str) -> None:
+    def ended_early(self, printed: str) -> None:
         """pytest stopped before collecting, on a bad option or conftest for example."""
-        message = self._with_block(_brief(output) or "pytest stopped without saying why")
-        files = (each.partition("::")[0] for each in self._selectors)
-        self._channel.send({"errors": self._errors or dict.fromkeys(files, message)})
+        message = self._with_block(brief(printed) or "pytest stopped without saying why")
+        self._channel.send({"errors": self._errors or dict.fromkeys(self._files, message)})
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtest_protocol(self) -> Generator[None]:
@@ -228,18 +175,10 @@ class Plugin:
     ) -> Generator[None, Any, None]:
         report = (yield).get_result()
         if report.skipped:
-            self._refuse(item, "skipped", self._with_block(_skip_reason(report)))
+            self._refuse(item, "skipped", self._with_block(skip_reason(report)))
         elif report.failed:
-            error = call.excinfo.value if call.excinfo else None
-            stage = (
-                "Its set-up failed"
-                if call.when == "setup"
-                else "It failed before generating inputs"
-            )
-            reason = getattr(report.longrepr, "errorstring", "").partition("\n")[0]
-            reason = reason or f"{type(error).__name__}: {message_of(error or Exception())}"
             status = "blocked" if self._guard.blocks else "definition-error"
-            self._refuse(item, status, self._with_block(f"{stage}: {reason}"))
+            self._refuse(item, status, self._with_block(failure_reason(report, call)))
 
     def _with_block(self, reason: str) -> str:
         """A block that the project caught may or may not be why it then failed or skipped."""
@@ -293,33 +232,3 @@ class Plugin:
         probes.end_precondition(0, None)
         Service(runner, self._loader, self._warnings.clear).serve(self._channel)
         self._has_served = True
-
-
-def switch_off(options: object) -> None:
-    for name, value in _SWITCHED_OFF.items():
-        if hasattr(options, name):
-            setattr(options, name, value)
-
-
-def _skip_reason(report: Any) -> str:
-    if hasattr(report, "wasxfail"):
-        return f"It is marked as an expected failure: {report.wasxfail}".rstrip(": ")
-    reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
-    return f"pytest skips it: {reason.removeprefix('Skipped').lstrip(': ') or 'no reason given'}"
-
-
-def _brief(report: str) -> str:
-    """The error in one of pytest's reports, and the last place that the report names."""
-    lines = [line for line in report.splitlines() if line.strip()]
-    errors = [line[1:].strip() for line in lines if line.startswith("E ")]
-    if unknown := re.search(r"unrecognized arguments: (.*)", report):
-        return f"pytest does not know the option {unknown[1]}. A plugin may be missing."
-    errors = errors or [line[7:] for line in lines if line.startswith("ERROR: not found")]
-    if not errors:
-        return " ".join(line.strip() for line in lines[-6:] if "usage:" not in line)[:1000]
-    if errors[0].startswith('File "'):
-        return f"{errors[-1]} ({errors[0]})"
-    places = [
-        line.partition(": in ")[0] for line in lines if ": in " in line and line[0] not in " E"
-    ]
-    return " ".join(errors[:4])[:1000] + (f" (at {places[-1]})" if places else "")

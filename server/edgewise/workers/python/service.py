@@ -44,7 +44,7 @@ class Service:
         runner, op = self._runner, request["op"]
         if op == "examine":
             return witnesses.examine(runner, request)
-        watcher = self._watcher(request.get("watch"))
+        watcher = _make_watcher(request["watch"]) if request.get("watch") else None
         with runner.session():
             if op == "search":
                 return self._search.search(request, watcher)
@@ -53,12 +53,8 @@ class Service:
             if op == "shrink":
                 return witnesses.shrink(runner, request, watcher)
             if op == "show":
-                shown = request["input"]
-                return {
-                    "text": show_arguments(
-                        runner, decode_choices(shown["choices"]), shown["example"]
-                    )
-                }
+                choices, example = request["input"]["choices"], request["input"]["example"]
+                return {"text": show_arguments(runner, decode_choices(choices), example)}
             if op == "trace":
                 from edgewise.workers.python import tracing
 
@@ -69,14 +65,13 @@ class Service:
                 return narration.serve(request, runner, self._loader)
             from edgewise.workers.python import observation
 
-            return observation.serve(request, runner, self._loader)
+            return observation.serve(request, self._loader)
 
-    def _watcher(self, watch: Message | None) -> Watcher | None:
-        if watch is None:
-            return None
-        from edgewise.workers.python import observation
 
-        return observation.make_watcher(watch, self._runner, self._loader)
+def _make_watcher(watch: Message) -> Watcher:
+    from edgewise.workers.python import observation
+
+    return observation.make_watcher(watch)
 
 
 def _forget_log_records() -> None:

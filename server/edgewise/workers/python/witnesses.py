@@ -25,7 +25,8 @@ def examine(runner: Runner, request: Message) -> Message:
     choices, example = decode_choices(request["input"]["choices"]), request["input"]["example"]
     if example is not None and example >= len(runner.given.examples):
         detail = "that @example is no longer in the test"
-        return {"run": {**request, "origin": "replay", "status": "skipped", "detail": detail}}
+        gone = {"origin": "replay", "status": "skipped", "detail": detail}
+        return {"run": {"input": request["input"], **gone}}
     notes: list[str] = []
     arguments = None if example is None else runner.given.examples[example]
     with output.recording():
@@ -33,11 +34,11 @@ def examine(runner: Runner, request: Message) -> Message:
     run = describe_run(runner, execution, choices, example, "replay")
     reply: Message = {
         "run": run,
-        "notes": [str(note)[:LONGEST_OUTPUT] for note in notes[:MOST_NOTES]],
+        "notes": [note[:LONGEST_OUTPUT] for note in notes[:MOST_NOTES]],
         "output": output.take(LONGEST_OUTPUT),
     }
-    if execution.error is not None and "failure" in run:
-        reply["traceback"] = format_traceback(execution.error)
+    if execution.failure is not None:
+        reply["traceback"] = format_traceback(execution.failure)
     if request["save"] and execution.status == "failed":
         reply.update(_save(runner, choices, example))
     with runner.session():
@@ -71,9 +72,8 @@ def _save(runner: Runner, choices: list[Any], example: int | None) -> Message:
 
 
 def _key(runner: Runner, execution: Execution) -> str | None:
-    if execution.error is None or execution.status not in ("failed", "definition-error"):
-        return None
-    return f"{execution.status} {runner.failures.key(execution.error)}"
+    failure = execution.failure
+    return None if failure is None else f"{execution.status} {runner.failures.key(failure)}"
 
 
 def shrink(runner: Runner, request: Message, watcher: Watcher | None) -> Message:
@@ -85,11 +85,10 @@ def shrink(runner: Runner, request: Message, watcher: Watcher | None) -> Message
     def keeps(data: Any) -> bool | None:
         nonlocal calls
         calls += 1
-        watching = watcher if watcher and watcher.wants("shrink") else None
         with free_frames():  # The shrinker's own frames come out of the session's.
-            execution = runner.run(data, watching)
+            execution = runner.run(data, watcher)
         probes.apart.clear()
-        shows = watching is not None and watching.conclude(execution.status, data.choices, "shrink")
+        shows = watcher is not None and watcher.conclude(execution.status, data.choices, "shrink")
         if execution.status == "discarded":
             return None
         if watcher is not None or probe is not None:

@@ -9,6 +9,7 @@ import sys
 import traceback
 import unittest
 from collections.abc import Callable, Iterator, Sequence
+from types import FrameType
 from typing import Any
 
 import hypothesis
@@ -32,6 +33,7 @@ from hypothesis.strategies._internal.strategies import SampledFromStrategy
 
 from edgewise.choices import Choice
 from edgewise.workers.python.adapter.fast_data import FastData
+from edgewise.workers.python.literals import Calls
 
 DISCARDS = (UnsatisfiedAssumption, StopTest, Frozen)
 MISUSES = (InvalidArgument, InvalidDefinition, FailedHealthCheck)
@@ -39,9 +41,6 @@ DRAW_CODES = {FastData.draw.__code__, ConjectureData.draw.__code__}
 ASSUME_CODE = hypothesis.assume.__code__
 FREE_FRAMES = 2000
 """What Hypothesis gives each execution."""
-
-Calls = dict[int, tuple[object, object, Sequence[object], dict[str, object]]]
-"""How `st.builds` and `.map` made an object, by the object's id."""
 
 _core: Any = hypothesis.core
 
@@ -85,6 +84,11 @@ def _is_hypothesis_own(state: Any) -> bool:
     """`find` and `.example()` run a `@given` test of their own, whose failure is their result."""
     package, _, module = str(getattr(state.test, "__module__", "")).partition(".")
     return package == "hypothesis" and module != "stateful"
+
+
+def is_wrapper(frame: FrameType) -> bool:
+    """Hypothesis's wrappers claim the file and line of the function that they wrap."""
+    return str(frame.f_globals.get("__name__")).startswith("hypothesis_temporary")
 
 
 def forget_reproduction(test: Any) -> None:

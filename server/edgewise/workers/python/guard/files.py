@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from edgewise.workers.python.guard.caches import user_caches
 from edgewise.workers.python.guard.gate import (
     Blocked,
     Checks,
@@ -27,7 +26,7 @@ class FileRules:
     def __init__(self, gate: Gate, root: str, scratch: list[str], allowed: list[str]) -> None:
         self._gate = gate
         self._root = os.path.realpath(root)
-        self._caches = user_caches()
+        self._caches = _user_caches()
         self._writable = [
             os.path.realpath(os.path.join(root, os.path.expanduser(path)))
             for path in (*scratch, *allowed)
@@ -44,7 +43,7 @@ class FileRules:
             "os.remove": partial(self._delete, "os.remove"),
             "os.rmdir": partial(self._delete, "os.rmdir"),
             "shutil.rmtree": partial(self._delete, "shutil.rmtree"),
-            "os.rename": partial(self._rename, "os.rename"),
+            "os.rename": self._rename,
             "os.link": self._link,
             "os.symlink": lambda _, path, folder: self.create("os.symlink", path, folder),
             "os.truncate": self._truncate,
@@ -103,9 +102,9 @@ class FileRules:
         if os.path.lexists(target):
             self._require(call, path, target, "delete")
 
-    def _rename(self, call: str, old: Any, new: Any, old_folder: int, new_folder: int) -> None:
-        self._require(call, old, _entry(old, old_folder), "move")
-        self._require(call, new, _entry(new, new_folder), "write to")
+    def _rename(self, old: Any, new: Any, old_folder: int, new_folder: int) -> None:
+        self._require("os.rename", old, _entry(old, old_folder), "move")
+        self._require("os.rename", new, _entry(new, new_folder), "write to")
 
     def _link(self, old: Any, new: Any, old_folder: int, new_folder: int) -> None:
         # A write through the new name would change the old file.
@@ -147,6 +146,12 @@ class FileRules:
         is_cache = any(_within(target, folder) and target != folder for folder in self._caches)
         is_cache |= target in self._caches and not os.path.exists(target)
         return (is_cache or "__pycache__" in target.split(os.sep)) and importer() is not None
+
+
+def _user_caches() -> list[str]:
+    """Some libraries follow the platform and the environment, and some do not."""
+    named = ("~/.cache", "~/Library/Caches", os.environ.get("XDG_CACHE_HOME", ""))
+    return [os.path.realpath(it) for it in map(os.path.expanduser, named) if os.path.isabs(it)]
 
 
 def _within(path: str, folder: str) -> bool:

@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any
 
 Checks = dict[str, Callable[..., None]]
 """For each audit event, the function that is given its arguments."""
@@ -52,14 +52,13 @@ class Gate:
             self.thread.lifted = before
 
     def refuse(self, call: str, effect: str, setting: str, entry: str) -> None:
-        if not self.thread.lifted:
-            quoted = json.dumps(entry, ensure_ascii=not entry.isprintable())
-            self._block(
-                f"{call} would {effect}. To allow it, add {quoted} to allow.{setting} "
-                "under [tool.edgewise] in pyproject.toml."
-            )
-
-    def _block(self, message: str) -> NoReturn:
+        if self.thread.lifted:
+            return
+        quoted = json.dumps(entry, ensure_ascii=not entry.isprintable())
+        message = (
+            f"{call} would {effect}. To allow it, add {quoted} to allow.{setting} "
+            "under [tool.edgewise] in pyproject.toml."
+        )
         self.blocks.append(message)
         if not self.checking:
             files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))

@@ -8,11 +8,10 @@ from edgewise.workers.python.observation.survey import outline, survey
 from edgewise.workers.python.observation.watcher import FormulaWatcher
 
 if TYPE_CHECKING:
-    from edgewise.workers.python.execution import Runner
     from edgewise.workers.python.loader import Loader
 
 
-def make_watcher(watch: dict[str, Any], runner: Runner, loader: Loader) -> FormulaWatcher:
+def make_watcher(watch: dict[str, Any]) -> FormulaWatcher:
     if watch["purpose"] == "solve":
         # Only the trace build should pay for importing the shadows.
         from edgewise.workers.python.observation.goals import GoalWatcher
@@ -21,7 +20,7 @@ def make_watcher(watch: dict[str, Any], runner: Runner, loader: Loader) -> Formu
     return FormulaWatcher(watch)
 
 
-def serve(request: dict[str, Any], runner: Runner, loader: Loader) -> dict[str, Any]:
+def serve(request: dict[str, Any], loader: Loader) -> dict[str, Any]:
     if request["op"] == "outline":
         return outline(request, loader)
     if request["op"] != "survey":

@@ -98,7 +98,7 @@ class FormulaWatcher:
             held |= call.held
             broken |= call.broken
             for points, cells in call.rows:
-                self._keep_row(points, cells, choices)
+                self._keep_row(points, cells)
         held &= ~broken
         if not held | broken:
             return False
@@ -241,9 +241,7 @@ class FormulaWatcher:
         while self._calls and self._calls[-1].position >= len(probes.hits):
             self._calls.pop().subject.calls -= 1
 
-    def _keep_row(
-        self, points: list[Point], cells: dict[str, Any], choices: Sequence[Choice]
-    ) -> None:
+    def _keep_row(self, points: list[Point], cells: dict[str, Any]) -> None:
         if self._purpose == "refute" and self._rows:
             return
         for point in points:
