@@ -85,12 +85,16 @@ class SlateReader {
     if (isTooLarge) process.kill(process.pid, "SIGKILL");
   }
 
-  /** Without the input while executions follow each other, since it is soon out of date. */
-  write(withInput = false, outOfMemory = false) {
-    const [beat, example] = this.cells;
-    const input = withInput
-      ? { choices: this.choices(), example: example < 0 ? null : example }
-      : null;
+  /**
+   * @param {boolean} withInput False while executions follow each other: it is soon out of date.
+   *   One that did not fit is left out too, since its beginning is another input.
+   */
+  write(withInput, outOfMemory = false) {
+    const [beat, example, end] = this.cells;
+    const input =
+      withInput && end <= CELLS
+        ? { choices: this.choices(), example: example < 0 ? null : example }
+        : null;
     writeSync(this.descriptor, `${stringify({ beat, input, out_of_memory: outOfMemory })}\n`, 0);
   }
 
