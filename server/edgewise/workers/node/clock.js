@@ -2,7 +2,7 @@
 // The clock and timers, out of reach of tests that fake them.
 
 const { performance } = require("node:perf_hooks");
-const { setImmediate, setTimeout, clearTimeout } = require("node:timers");
+const { setImmediate, clearTimeout } = require("node:timers");
 
 const milliseconds = performance.now.bind(performance);
 let offset = 0;
@@ -17,4 +17,4 @@ function setClock(epoch) {
   offset = epoch + performance.timeOrigin / 1000;
 }
 
-module.exports = { milliseconds, monotonic, setClock, setImmediate, setTimeout, clearTimeout };
+module.exports = { milliseconds, monotonic, setClock, setImmediate, clearTimeout };

@@ -2,16 +2,13 @@
 // Runs one witness once, for a debugger, and lets the test end as that execution did.
 
 const { replaying } = require("./adapter/draws.js");
+const { hasFailure } = require("./execution.js");
 const { hooks } = require("./hooks.js");
 
-/** Keeps `__edgewise.checking`, which a breakpoint's condition reads. @type {import("./types").Watcher} */
+/** Keeps `__edgewise.checking`, which a breakpoint's condition reads. */
 const marking = {
-  work: 0,
-  wants: () => true,
   enter: () => void (hooks.checking = true),
   leave: () => void (hooks.checking = false),
-  conclude: () => false,
-  report: () => null,
 };
 
 /**
@@ -24,7 +21,7 @@ function* serve(runner, witness) {
   const execution = yield* runner.run(replaying(witness), marking, witness.example ?? null);
   runner.guard.checking = false;
   const { status, error, detail } = execution;
-  if (status === "failed" || status === "definition-error") throw error;
+  if (hasFailure(execution)) throw error;
   if (status !== "passed") throw new Error(`The witness's run ended as ${status}. ${detail}`);
 }
 

@@ -2,7 +2,9 @@
 // An execution or an input as the core wants to hear of it.
 
 const { replaying } = require("./adapter/draws.js");
+const { decodeChoice } = require("./choices.js");
 const { monotonic } = require("./clock.js");
+const { hasFailure } = require("./execution.js");
 const literals = require("./literals");
 const probes = require("./probes.js");
 
@@ -20,7 +22,6 @@ const probes = require("./probes.js");
  */
 function describeRun(runner, execution, supply, example, origin) {
   const { status, error, detail } = execution;
-  const hasFailure = status === "failed" || status === "definition-error";
   return {
     input: example === null ? supply.input() : { choices: [], example },
     origin,
@@ -28,7 +29,7 @@ function describeRun(runner, execution, supply, example, origin) {
     probes: probes.passed(),
     at: monotonic(),
     detail,
-    failure: hasFailure ? runner.failures.describe(error) : null,
+    failure: hasFailure(execution) ? runner.failures.describe(error) : null,
   };
 }
 
@@ -37,7 +38,7 @@ function* showArguments(runner, input) {
   try {
     return yield* runner.withArguments(replaying(input), input.example ?? null, literals.show);
   } catch {
-    const choices = input.choices.map(require("./choices.js").decodeChoice);
+    const choices = input.choices.map(decodeChoice);
     return `(generation stopped at the choices ${literals.show(choices)})`;
   }
 }

@@ -27,6 +27,9 @@ const SNAPSHOT = Object.freeze({
   detail: "its stored snapshots hold only for the inputs that wrote them.",
 });
 
+/** Whether the test or its generators are to blame for its error. @param {Execution} execution */
+const hasFailure = ({ status }) => status === "failed" || status === "definition-error";
+
 class Runner {
   /**
    * @param {any} property
@@ -51,8 +54,8 @@ class Runner {
     this.settles = false;
     this.isWornOut = false;
     this.check = checkOf(property, (args) => this.enter(args));
-    /** @type {import("./types").Watcher | null} */
-    this.watcher = null;
+    /** @type {import("./types").Observer | null} */
+    this.observer = null;
     this.generated = false;
     this.entered = false;
     /** @type {ReturnType<typeof this.test.takeVerdict> | undefined} */
@@ -61,14 +64,14 @@ class Runner {
 
   /**
    * @param {import("./types").Supply} supply
-   * @param {import("./types").Watcher | null} [watcher]
+   * @param {import("./types").Observer | null} [observer]
    * @param {number | null} [example]
    * @param {(() => import("./types").Supply | null) | null} [again] Told of each execution that
    * passes without waiting. While it gives another input, that one is run in the same step.
    * @returns {import("./types").Steps<Execution>} The last execution.
    */
-  *run(supply, watcher = null, example = null, again = null) {
-    this.watcher = watcher;
+  *run(supply, observer = null, example = null, again = null) {
+    this.observer = observer;
     const step = () => {
       for (;;) {
         probes.clear();
@@ -86,7 +89,7 @@ class Runner {
     } catch (error) {
       outcome = { error };
     }
-    if (this.entered) watcher?.leave();
+    if (this.entered) observer?.leave();
     if (this.settles && this.asynchronous) yield turn;
     return this.conclude(outcome, supply);
   }
@@ -130,7 +133,7 @@ class Runner {
   enter(args) {
     probes.setApart();
     this.entered = true;
-    this.watcher?.enter(args);
+    this.observer?.enter(args);
   }
 
   /** Nothing has happened beside the check's own result. @param {import("./types").Supply} supply */
@@ -175,4 +178,4 @@ class Runner {
   }
 }
 
-module.exports = { Runner };
+module.exports = { Runner, hasFailure };

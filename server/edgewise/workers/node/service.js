@@ -81,7 +81,7 @@ class Service {
       case "narrate":
         return yield* require("./narration").serve(request, runner);
       default:
-        return yield* require("./observation").serve(request);
+        return require("./observation").serve(request);
     }
   }
 

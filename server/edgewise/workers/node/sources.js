@@ -112,14 +112,14 @@ class Sources {
   }
 
   /**
-   * JavaScript also ends a line at U+2028 and U+2029, which editors do not.
+   * The editor's number for a line, and its text.
    * @param {string} file
-   * @param {number} line As a stack counts it.
+   * @param {number} line As a stack counts it, which also ends one at U+2028 and U+2029.
    */
   line(file, line) {
     if (!this.lines.has(file)) {
       const lines = this.text(file)
-        .split(/\r\n?|\n/)
+        .split(require("./syntax/positions.js").LINE_BREAK)
         .flatMap((text, index) => {
           const shown = { line: index + 1, text: text.trim().slice(0, LONGEST_LINE) };
           return text.split(/[\u2028\u2029]/).map(() => shown);

@@ -59,14 +59,18 @@ export interface Execution {
   detail: string;
 }
 
-/** Sees sampled executions. */
-export interface Watcher {
-  work: number;
-  wants(origin: string): boolean;
+/** Is told where one execution's check begins and ends. */
+export interface Observer {
   /** The check is about to be called. */
   enter(args: unknown[]): void;
   /** The check has returned, thrown or settled. */
   leave(): void;
+}
+
+/** Checks formulas on executions, and samples their values. */
+export interface Watcher extends Observer {
+  work: number;
+  wants(origin: string): boolean;
   /** Whether the execution showed what the watcher is looking for. */
   conclude(status: Status, supply: Supply, origin: string): boolean;
   report(): unknown;
@@ -117,11 +121,7 @@ export interface Address {
   slate: string;
 }
 
-export interface Guard {
-  blocks: string[];
-  checking: boolean;
-  lifted<Result>(action: () => Result): Result;
-}
+export type Guard = import("./guard/gate.js").Gate;
 
 /** The test that called `fc.assert`, as its runner knows it. */
 export interface RunningTest {

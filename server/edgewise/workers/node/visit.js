@@ -71,7 +71,8 @@ function serve(runner, channel, realm, session) {
     blocks: [...new Set(guard.blocks.splice(0))],
   });
   const finish = () => {
-    session.serving = guard.checking = false;
+    session.serving = false;
+    guard.beginTeardown();
     runner.mishaps.stop();
     channel.release();
   };

@@ -4,6 +4,7 @@
 const { replaying } = require("./adapter/draws.js");
 const { monotonic } = require("./clock.js");
 const { argumentsSource, describeRun, showArguments } = require("./descriptions.js");
+const { hasFailure } = require("./execution.js");
 const { describeUse } = require("./literals");
 const output = require("./output.js");
 const probes = require("./probes.js");
@@ -20,9 +21,8 @@ const ALREADY_AN_EXAMPLE = "It is one of the test's examples, so the runner alre
 const isAdmitted = ({ status }) => status === "passed" || status === "failed";
 
 /** @param {Runner} runner @param {Execution} execution */
-function keyOf(runner, { status, error }) {
-  const hasFailure = status === "failed" || status === "definition-error";
-  return hasFailure ? `${status} ${runner.failures.key(error)}` : null;
+function keyOf({ failures }, execution) {
+  return hasFailure(execution) ? `${execution.status} ${failures.key(execution.error)}` : null;
 }
 
 /** @param {Runner} runner @param {Message} request @returns {import("./types").Steps<Message>} */
@@ -84,10 +84,9 @@ function* shrink(runner, request, watcher) {
   /** @param {import("./types").Supply} supply @returns {import("./types").Steps<unknown>} */
   function* shownBy(supply) {
     calls += 1;
-    const watching = watcher?.wants("shrink") ? watcher : null;
-    const execution = yield* runner.run(supply, watching);
+    const execution = yield* runner.run(supply, watcher);
     if (!watcher && probe === null) return keyOf(runner, execution);
-    const shows = watching?.conclude(execution.status, supply, "shrink");
+    const shows = watcher?.conclude(execution.status, supply, "shrink");
     return isAdmitted(execution) && (shows || probes.passed().includes(probe));
   }
 

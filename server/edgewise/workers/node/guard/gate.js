@@ -9,6 +9,8 @@ const { threadId } = require("node:worker_threads");
 const { parse, stringify } = JSON;
 const SELF = `${process.pid}:${threadId}`;
 const MOST_BLOCKS = 100;
+/** The core reads this notice too, since a runner may end its processes without warning. */
+const TEARDOWN = "teardown";
 
 /** A side effect that the guard did not let happen. */
 class Blocked extends Error {
@@ -35,10 +37,6 @@ class Gate {
   get blocks() {
     if (this.#others) this.#hear(this.#others);
     return this.#blocks;
-  }
-
-  set blocks(blocks) {
-    this.#blocks = blocks;
   }
 
   /**
@@ -70,7 +68,14 @@ class Gate {
       'under "edgewise" in package.json.';
     this.#record(message);
     if (this.knows("listener")) this.announce("blocks", `${stringify([SELF, message])}\n`);
+    if (this.knows(TEARDOWN)) this.announce(TEARDOWN, `${message}\n`);
     return new Blocked(message);
+  }
+
+  /** No more inputs will run. From now on, every thread and process writes its blocks down. */
+  beginTeardown() {
+    this.checking = false;
+    this.announce(TEARDOWN);
   }
 
   /** The test is starting a thread or a process, whose blocks are the test's too. */

@@ -7,12 +7,9 @@ const { Gate } = require("./gate.js");
 const { NetworkRules } = require("./network.js");
 const { ProcessRules } = require("./processes.js");
 
-/** @typedef {Gate} Guard */
-
 /**
  * Guards this thread for good. Call it in every process and thread, before anything else is loaded.
  * @param {Pick<import("../types").Configuration, "root" | "cache" | "scratch" | "allow">} settings
- * @returns {Guard}
  */
 function install({ root, cache, scratch, allow }) {
   const gate = new Gate(scratch);

@@ -30,15 +30,11 @@ function* serve({ input, most_steps: most }, runner) {
   return { steps, left_out: recorder.leftOut, sources: probes.sources() };
 }
 
-/** A watcher that listens to the probes while the check runs. */
+/** An observer that listens to the probes while the check runs. */
 class Recorder {
   /** @type {{site: Site, values: Record<string, string>}[]} */
   visits = [];
   leftOut = 0;
-  work = 0;
-  wants = () => true;
-  conclude = () => false;
-  report = () => null;
   /** @type {Map<number, Site | null>} By slot. Null for a probe that is no edge. */
   #sites = new Map();
   #most;
@@ -86,17 +82,8 @@ function siteOf(slot) {
   const edge = edges.find((/** @type {Message} */ each) => each.id === id);
   if (!edge) return null;
   const { path, line, column, end_line, end_column, text, outcome } = edge;
-  const told = {
-    path,
-    line,
-    column,
-    end_line,
-    end_column,
-    text,
-    outcome,
-    edge: id,
-    function: name,
-  };
+  const span = { path, line, column, end_line, end_column };
+  const told = { ...span, text, outcome, edge: id, function: name };
   return { told, names: owner.file.narrated?.[id] ?? [], lateVisits: 0 };
 }
 

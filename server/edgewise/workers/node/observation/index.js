@@ -19,12 +19,8 @@ function makeWatcher(watch) {
   return new (require("./watcher.js").FormulaWatcher)(watch);
 }
 
-/**
- * @param {Message} request
- * @returns {import("../types").Steps<Message>}
- */
-// eslint-disable-next-line require-yield -- These requests run none of the user's code.
-function* serve(request) {
+/** @param {Message} request */
+function serve(request) {
   if (request.op === "survey") return survey(request.reached);
   if (request.op !== "outline") throw new Error(`unknown request: ${request.op}`);
   const text = tableOf(request.function)?.outline ?? null;

@@ -31,11 +31,12 @@ function prepareRealm(runner, realm) {
 /** Runners run tests in child processes, and NODE_OPTIONS cannot carry this option to them. */
 function passOnStackSize() {
   const option = process.execArgv.find((each) => each.startsWith("--stack-size="));
+  if (!option) return;
   /** @type {any} */
   const prototype = require("node:child_process").ChildProcess.prototype;
   prototype.spawn = new Proxy(prototype.spawn, {
     apply(spawn, child, [options]) {
-      if (option && options.file === process.execPath) options.args.splice(1, 0, option);
+      if (options.file === process.execPath) options.args.splice(1, 0, option);
       return Reflect.apply(spawn, child, [options]);
     },
   });

@@ -1,7 +1,7 @@
 "use strict";
 // Writes a hypothesis into the source, as a check that throws at its point.
 
-const { boundBy, isFunction, walk } = require("../syntax/walk.js");
+const { boundBy, isFunction, returnsOf, walk } = require("../syntax/walk.js");
 const { Claim } = require("./claim.js");
 const { Editor, Refusal } = require("./editor.js");
 
@@ -50,7 +50,7 @@ class Assertion {
     if (marked && point === "assertion") {
       this.#rewrite(marked, [claim.check(), editor.source(marked)]);
     } else if (point === "exit") {
-      for (const each of marked ? [marked] : this.#ownReturns()) {
+      for (const each of marked ? [marked] : returnsOf(this.#fn)) {
         if (this.#applies(each)) this.#rewrite(each, this.#exit(each.argument));
       }
       const mayRunOff = !marked && !claim.readsResult && !/^(Return|Throw)/.test(closing.type);
@@ -124,16 +124,6 @@ class Assertion {
     const sharesLine = editor.semicolon ? " " : "; ";
     const ownLine = `\n${editor.indentation(statement.start)}`;
     return statements.join(editor.beginsLine(statement) ? ownLine : sharesLine);
-  }
-
-  #ownReturns() {
-    /** @type {Node[]} */
-    const found = [];
-    walk(this.#fn.body, (node) => {
-      if (node.type === "ReturnStatement") found.push(node);
-      return !isFunction(node);
-    });
-    return found;
   }
 
   /** A hypothesis says nothing of an exit at which it cannot be evaluated. @param {Node} exit */

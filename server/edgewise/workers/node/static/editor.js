@@ -2,6 +2,7 @@
 // Edits for the user to keep. They follow the file's indentation, quotes and line ends.
 
 const { parse } = require("../syntax/parse.js");
+const { LINE_BREAK } = require("../syntax/positions.js");
 const { walk } = require("../syntax/walk.js");
 
 /** @typedef {import("../syntax/walk.js").Node} Node */
@@ -25,7 +26,7 @@ class Editor {
   constructor(file, parser) {
     this.#file = file;
     this.#parser = parser;
-    this.#newline = /\r\n?|\n/.exec(file.text)?.[0] ?? "\n";
+    this.#newline = file.text.match(LINE_BREAK)?.[0] ?? "\n";
     let [singles, semicolons] = [0, 0];
     walk(file.tree, ({ type, start, end }) => {
       if (type === "StringLiteral") singles += file.text[start] === "'" ? 1 : -1;
@@ -96,7 +97,7 @@ class Editor {
    * @param {string} text
    */
   replace({ start, end }, text) {
-    this.#edits.push({ start, end, text: text.replace(/\r\n?|\n/g, this.#newline) });
+    this.#edits.push({ start, end, text: text.replace(LINE_BREAK, this.#newline) });
   }
 
   /**

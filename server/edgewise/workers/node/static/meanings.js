@@ -151,4 +151,4 @@ function callable(meaning) {
 /** @param {Meaning} meaning */
 const isOwnFunction = ({ node }) => Boolean(node && isFunction(node));
 
-module.exports = { Scope, UNKNOWN, callable, isOwnFunction, member, propertyOf };
+module.exports = { Scope, callable, isOwnFunction, member, propertyOf };

@@ -1,6 +1,9 @@
 "use strict";
 // From the parser's UTF-16 offsets to the protocol's lines and code-point columns, both from 1.
 
+/** Editors do not end a line at U+2028 or U+2029, although JavaScript does. */
+const LINE_BREAK = /\r\n?|\n/g;
+
 class Positions {
   #text;
   #starts = [0];
@@ -10,8 +13,7 @@ class Positions {
   constructor(text) {
     this.#text = text;
     this.#hasPairs = /[\uD800-\uDBFF]/.test(text);
-    // Editors do not end a line at U+2028 or U+2029, although JavaScript does.
-    for (const found of text.matchAll(/\r\n?|\n/g)) {
+    for (const found of text.matchAll(LINE_BREAK)) {
       this.#starts.push(found.index + found[0].length);
     }
   }
@@ -53,4 +55,4 @@ class Positions {
   }
 }
 
-module.exports = { Positions };
+module.exports = { LINE_BREAK, Positions };

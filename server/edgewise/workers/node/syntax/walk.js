@@ -97,6 +97,20 @@ function contains(root, test) {
 }
 
 /**
+ * The `return` statements of a function, without those of the functions inside it.
+ * @param {Node} fn
+ */
+function returnsOf({ body }) {
+  /** @type {Node[]} */
+  const found = [];
+  walk(body, (node) => {
+    if (node.type === "ReturnStatement") found.push(node);
+    return !isFunction(node);
+  });
+  return found;
+}
+
+/**
  * An expression without the parentheses and type assertions round it.
  * @param {Node} node
  * @returns {Node}
@@ -174,6 +188,7 @@ module.exports = {
   isFunction,
   isMember,
   keyName,
+  returnsOf,
   stringValue,
   walk,
 };
