@@ -32,7 +32,5 @@ class Project(BaseModel):
     runner_arguments: list[str] = []
     environment: dict[str, str] = {}
     allow: Allowances = Allowances()
-    background: bool = False
-    """Workers run at low priority."""
     buffers: dict[str, str] = {}
     """Unsaved text by absolute path. It replaces the file on disk."""

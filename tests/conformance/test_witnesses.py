@@ -3,7 +3,8 @@
 import shutil
 
 from edgewise.runtimes.discovery import find_properties
-from edgewise.runtimes.pinning import apply_edits, assertion_edits, pin_edits
+from edgewise.runtimes.edits import apply_edits
+from edgewise.runtimes.pinning import assertion_edits, pin_edits
 from support.languages import INTEGER, Pair
 from support.projects import explore
 

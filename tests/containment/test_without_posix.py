@@ -104,7 +104,7 @@ from edgewise.project import Project
 from edgewise.runtimes import launch, worker
 
 Deadline.patience, worker.MEMORY_CAP = 3.0, 300 << 20
-project = Project(root=Path.cwd(), executable=Path(sys.executable), background=True)
+project = Project(root=Path.cwd(), executable=Path(sys.executable))
 with launch.launch(project) as runtime:
     with Campaign(runtime, "test_it.py::test_it", Options(max_executions=10)) as campaign:
         print(campaign.run(300).model_dump_json())

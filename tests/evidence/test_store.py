@@ -6,7 +6,8 @@ import pytest
 from edgewise.campaign.report import Witness
 from edgewise.errors import UserError
 from edgewise.evidence import database
-from edgewise.evidence.store import Store, StoredWitness
+from edgewise.evidence.records import StoredWitness
+from edgewise.evidence.store import Store
 from edgewise.runtimes.protocol import Input
 from support.projects import campaign_on, explore, write_project
 

@@ -52,7 +52,7 @@ def test_a_worker_that_dies_or_hangs_is_replaced(connect, statement, mark):
 def test_a_campaign_process_that_dies_is_replaced_and_the_search_goes_on(connect):
     editor = searching(connect)
     family = descendants(editor.process.pid)
-    assert int(processes()[family[0]][1]) > os.nice(0)
+    assert all(int(nice) > os.nice(0) for pid, (_, nice) in processes().items() if pid in family)
     os.kill(family[0], signal.SIGKILL)
 
     editor.wait(lambda: len(set(descendants(editor.process.pid)) - set(family)) >= 3)

@@ -42,7 +42,7 @@ def main() -> None:
     """Serve jobs until the pipe closes. The process must lead its own process group."""
     incoming, outgoing = take_stdio()
     if hasattr(os, "nice"):
-        os.nice(NICENESS)
+        os.nice(NICENESS)  # Workers inherit it.
 
     def send(event: Event) -> None:
         outgoing.write(encode(event))

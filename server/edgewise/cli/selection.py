@@ -8,15 +8,8 @@ from typing import NamedTuple, get_args
 
 from edgewise.errors import UserError
 from edgewise.project import Language
-from edgewise.runtimes.discovery import (
-    FoundProperty,
-    find_properties,
-    find_root,
-    language_of,
-    property_files,
-    read_source,
-)
-from edgewise.runtimes.found import is_within
+from edgewise.runtimes.discovery import find_properties, find_root, property_files, read_source
+from edgewise.runtimes.found import FoundProperty, is_within, language_of
 
 
 class Home(NamedTuple):

@@ -17,7 +17,8 @@ from edgewise.cli.terminal import Line, Style, show, show_json
 from edgewise.cli.text_report import witness_lines
 from edgewise.cli.view import View, runner_options
 from edgewise.errors import UserError
-from edgewise.evidence.store import Store, StoredWitness
+from edgewise.evidence.records import StoredWitness
+from edgewise.evidence.store import Store
 from edgewise.runtimes.found import language_of
 from edgewise.runtimes.launch import launch
 from edgewise.settings import load_settings

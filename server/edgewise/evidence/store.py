@@ -14,8 +14,6 @@ from edgewise.evidence.database import Database
 from edgewise.evidence.records import Findings, StoredAnswers, StoredSearch, StoredWitness
 from edgewise.home import state_directory
 
-__all__ = ["Store", "StoredWitness"]
-
 MOST_VERSIONS = 4
 MOST_EDGE_WITNESSES = 2000
 """Both for each property."""

@@ -47,7 +47,6 @@ class Setups:
             python=options.python or None,
             editor_python=options.editor_python or None,
         )
-        project.background = True
         project.buffers = {str(d.path): d.source for d in self.unsaved(exploration)}
         return Setup(
             project=project,

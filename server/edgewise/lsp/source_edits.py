@@ -7,7 +7,7 @@ from lsprotocol import types
 from edgewise.errors import UserError
 from edgewise.lsp.documents import Document
 from edgewise.lsp.session import Session
-from edgewise.runtimes.pinning import SourceEdit
+from edgewise.runtimes.edits import SourceEdit
 
 
 async def apply(

@@ -11,16 +11,6 @@ from edgewise.runtimes.node import discovery as node
 from edgewise.runtimes.python import borrowing
 from edgewise.runtimes.python import discovery as python
 
-__all__ = [
-    "FoundProperty",
-    "find_properties",
-    "find_root",
-    "is_ready",
-    "language_of",
-    "property_files",
-    "read_source",
-]
-
 _FOREIGN_FOLDERS = frozenset({"node_modules", "bower_components", "build", "dist"})
 _TEST_FOLDERS = frozenset({"test", "tests", "__tests__"})
 
@@ -37,11 +27,6 @@ def find_properties(path: Path, text: str) -> list[FoundProperty]:
     if language_of(path) == "node":
         return node.find_properties(path, text)
     return python.find_properties(path, text) if path.suffix == python.SUFFIX else []
-
-
-def is_ready(path: Path, text: str) -> bool:
-    """Whether `find_properties` has nothing to install or start first."""
-    return language_of(path) != "node" or node.is_ready(path, text)
 
 
 def read_source(path: Path) -> str:

@@ -35,7 +35,7 @@ class Launcher:
         self._command = command
         self._environment = environment
         self._read_slate = read_slate
-        self._spawner = Spawner(project.background)
+        self._spawner = Spawner()
         try:
             self._spawn()
             self._await_ready()

@@ -6,13 +6,11 @@ Each function raises UserError, with the reason, if the edit cannot be made.
 from pathlib import Path
 
 from edgewise.campaign.report import Hypothesis
-from edgewise.runtimes.edits import SourceEdit, apply_edits
+from edgewise.runtimes.edits import SourceEdit
 from edgewise.runtimes.found import FoundProperty, language_of
 from edgewise.runtimes.node import editing as node
 from edgewise.runtimes.protocol import Pin
 from edgewise.runtimes.python import asserting, pinning
-
-__all__ = ["SourceEdit", "apply_edits", "assertion_edits", "pin_edits"]
 
 
 def pin_edits(path: Path, text: str, found: FoundProperty, pin: Pin) -> list[SourceEdit]:

@@ -18,7 +18,6 @@ from edgewise.runtimes import reaper
 from edgewise.runtimes.lines import Closed, Lines
 from edgewise.runtimes.worker import WorkerLost
 
-LOW_PRIORITY = 10
 LONGEST_OUTPUT = 1 << 16
 _FLOOD_BYTES = 16 << 20
 _GLANCE_SECONDS = 0.02
@@ -26,8 +25,7 @@ _ENDED_BY_US = (None, -9, -15)
 
 
 class Spawner:
-    def __init__(self, background: bool) -> None:
-        self._background = background
+    def __init__(self) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="edgewise-")).resolve()
         self._processes: set[Spawned] = set()
         self._reaper = reaper.Reaper(str(self._folder))
@@ -40,9 +38,6 @@ class Spawner:
 
     def adopt(self, pid: int) -> None:
         self._reaper.watch(pid)
-        if self._background and hasattr(os, "setpriority"):
-            with contextlib.suppress(OSError):  # It is lower already.
-                os.setpriority(os.PRIO_PGRP, pid, LOW_PRIORITY)
 
     def forget(self, process: "Spawned", pid: int | None) -> None:
         self._processes.discard(process)

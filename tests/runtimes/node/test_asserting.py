@@ -6,7 +6,8 @@ import pytest
 
 from edgewise.campaign.report import Hypothesis
 from edgewise.errors import UserError
-from edgewise.runtimes.pinning import apply_edits, assertion_edits
+from edgewise.runtimes.edits import apply_edits
+from edgewise.runtimes.pinning import assertion_edits
 from edgewise.runtimes.protocol import Span
 
 

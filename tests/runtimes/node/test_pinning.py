@@ -6,7 +6,8 @@ import pytest
 
 from edgewise.errors import UserError
 from edgewise.runtimes.discovery import find_properties
-from edgewise.runtimes.pinning import apply_edits, pin_edits
+from edgewise.runtimes.edits import apply_edits
+from edgewise.runtimes.pinning import pin_edits
 from edgewise.runtimes.protocol import Pin
 from support.node import write_node_project
 

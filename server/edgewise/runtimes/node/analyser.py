@@ -33,13 +33,8 @@ def ask(operation: str, path: Path, text: str, **details: object) -> Any:
     return reply["result"]
 
 
-def is_running() -> bool:
-    return _analyser.has_answered
-
-
 class _Analyser:
     def __init__(self) -> None:
-        self.has_answered = False
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -50,7 +45,6 @@ class _Analyser:
             if not line:
                 node = trusted_program("node")
                 raise UserError(f"{node} could not run Edgewise's parser. {INSTALL_NODE}")
-            self.has_answered = True
             reply: dict[str, Any] = json.loads(line)
             return reply
 

@@ -9,7 +9,7 @@ from edgewise.runtimes.node import analyser
 from edgewise.runtimes.node.helpers import Links, links_from, read_json, read_source
 from edgewise.runtimes.protocol import Span
 
-__all__ = ["find_properties", "is_ready", "is_root", "looks_like_properties", "read_source"]
+__all__ = ["find_properties", "is_root", "looks_like_properties", "read_source"]
 
 _RUNS_PROPERTY = re.compile(
     r"fc\.(?:assert|check)\(|\bassert\(\s*(?:\w+\.)?(?:asyncP|p)roperty\(|\b(?:it|test)\.prop\("
@@ -34,10 +34,6 @@ def find_properties(path: Path, text: str) -> list[FoundProperty]:
         )
         for found in analyser.ask("properties", path, text, links=links)
     ]
-
-
-def is_ready(path: Path, text: str) -> bool:
-    return analyser.is_running() or _links_if_promising(path, text) is None
 
 
 def looks_like_properties(path: Path, text: str) -> bool:

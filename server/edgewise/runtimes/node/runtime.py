@@ -25,7 +25,7 @@ from edgewise.runtimes.worker import Poll, Worker, WorkerLost
 class NodeRuntime(Runtime):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._spawner = Spawner(project.background)
+        self._spawner = Spawner()
         self._plans: dict[str, Plan] = {}
         self._spares: dict[Build, tuple[str, Spawned]] = {}
 
