@@ -12,10 +12,10 @@ from edgewise.errors import UserError
 from edgewise.runtimes.found import holders
 from edgewise.runtimes.protocol import Collected
 from edgewise.runtimes.runtime import Runtime
+from edgewise.runtimes.worker import NOT_COLLECTED
 from edgewise.settings import load_settings
 
 _IGNORED = "The test runner is set to ignore this file. Name it to run it all the same."
-_NOT_COLLECTED = "The test runner does not collect it as a property."
 _LEAST_PATIENCE = 5.0
 """Seconds. Even on a tiny budget, an import error is worth waiting for."""
 
@@ -47,7 +47,7 @@ def collect(runtime: Runtime, selectors: Sequence[Selector], budget: float) -> C
     skipped = collected.skipped | dict.fromkeys(excluded, settings.exclusion)
     mentioned = _Names([*collected.properties, *skipped, *collected.errors])
     missed = [name for name in _in_source(root, selectors) if not mentioned.overlap(name)]
-    skipped |= dict.fromkeys(missed, _NOT_COLLECTED)
+    skipped |= dict.fromkeys(missed, NOT_COLLECTED)
     mentioned.add(missed)
     return Collection(
         properties=[name for name in collected.properties if name not in skipped],

@@ -16,7 +16,7 @@ from edgewise.runtimes.node.programs import SOURCES
 from edgewise.runtimes.node.runners import plan_run
 from edgewise.runtimes.node.titles import find_source, patterns_for_property
 from edgewise.runtimes.protocol import Input
-from edgewise.runtimes.python.command import launcher_command
+from edgewise.runtimes.python.launcher import launcher_command, worker_settings
 
 Configuration = dict[str, Any]
 
@@ -40,12 +40,8 @@ def plan_debugging(project: Project, property_id: str, witness: Witness) -> Conf
 
 
 def _python(project: Project, property_id: str, input_: Input, scratch: Path) -> Configuration:
-    plan = {
-        "root": str(project.root),
-        "cache": str(cache_directory()),
+    plan = worker_settings(project) | {
         "scratch": str(scratch),
-        "arguments": project.runner_arguments,
-        "allow": project.allow.model_dump(),
         "property": property_id,
         "input": input_.model_dump(),
     }

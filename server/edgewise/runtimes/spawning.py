@@ -1,7 +1,6 @@
 """Workers that are started as programs, and call back on a private socket."""
 
 import contextlib
-import json
 import os
 import secrets
 import shutil
@@ -11,12 +10,11 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from edgewise.errors import UserError
 from edgewise.runtimes import reaper
 from edgewise.runtimes.lines import Closed, Lines
-from edgewise.runtimes.worker import WorkerLost
+from edgewise.runtimes.worker import Poll, State, WorkerLost
 
 LONGEST_OUTPUT = 1 << 16
 _FLOOD_BYTES = 16 << 20
@@ -87,7 +85,7 @@ class Spawned:
     def exit_code(self) -> int | None:
         return self._process.poll() if self._process else None
 
-    def accept(self, seconds: float, poll: Callable[[], None] | None = None) -> Lines | None:
+    def accept(self, seconds: float, poll: Poll = None) -> Lines | None:
         """The next call, or None if the process ends first. Raises WorkerLost if it is late."""
         end = time.monotonic() + seconds
         self._listener.settimeout(_GLANCE_SECONDS)
@@ -134,22 +132,22 @@ class Spawned:
         self._spawner.forget(self, self._process.pid if self._process else None)
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def control(self, op: str, decode: Callable[[bytes], Any] = json.loads) -> dict[str, Any]:
-        """A worker's `peek` and `end`. `decode` reads the slate, or raises ValueError."""
+    def peek(self, read_slate: Callable[[bytes], State]) -> State:
+        """`read_slate` raises ValueError for a slate that it cannot read."""
         self._stem_flood()
         try:
-            state = dict(decode(self.slate.read_bytes()))
+            return read_slate(self.slate.read_bytes())
         except (ValueError, OSError):
-            state = {"beat": -1, "input": {}}  # Caught in mid-write, so it is making progress.
-        if op == "end":
-            if self._process:
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    state["exit"] = self._process.wait(_GLANCE_SECONDS / 4)
-            self.end()
-            # One that was already on its way out keeps its own status.
-            if (code := self.exit_code) not in _ENDED_BY_US:
-                state["exit"] = code
-        return state
+            return {"beat": -1, "input": {}}  # Caught in mid-write, so it is making progress.
+
+    def finish(self) -> int | None:
+        """Ends it. One that was already on its way out keeps its own status, which is returned."""
+        own = None
+        if self._process:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                own = self._process.wait(_GLANCE_SECONDS / 4)
+        self.end()
+        return own if self.exit_code in _ENDED_BY_US else self.exit_code
 
 
 def _listen(folder: Path) -> tuple[socket.socket, str | int]:

@@ -3,6 +3,7 @@
 import contextlib
 import signal
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
@@ -14,10 +15,13 @@ from edgewise.runtimes.protocol import Collected, Input, Open, Opened
 POLL_SECONDS = 0.1
 TEARDOWN_SECONDS = 2.0
 MEMORY_CAP = 4 << 30
+NOT_COLLECTED = "The test runner does not collect it as a property."
 _OUT_OF_MEMORY = f"ran out of memory (Edgewise allows {MEMORY_CAP >> 30} GiB)"
 Reply = TypeVar("Reply", bound=BaseModel)
 Poll = Callable[[], None] | None
 """Called while waiting. If it raises, the worker is ended."""
+State = dict[str, Any]
+"""A worker seen from outside: `beat` and `input`, and once it has ended `exit`, `out_of_memory`."""
 
 
 class ToolError(Exception):
@@ -44,18 +48,22 @@ class _Farewell(BaseModel):
     blocks: list[str] = []
 
 
-class Worker:
-    def __init__(
-        self, lines: Lines, control: Callable[[str], dict[str, Any]], uncapped: int | None = None
-    ) -> None:
+class Worker(ABC):
+    def __init__(self, lines: Lines, uncapped: int | None = None) -> None:
         """`uncapped` is the ID of a process that cannot bound its own memory."""
         self._uncapped = uncapped
         self.alive = True
         self._lines = lines
-        self._control = control
         self._collected: Collected | None = None
         self._opened = False
         self._dismissed = False
+
+    @abstractmethod
+    def _peek(self) -> State: ...
+
+    @abstractmethod
+    def _end(self) -> State:
+        """Ends its processes, and tells what it was doing."""
 
     def has_collected(self, property_id: str) -> bool:
         return (
@@ -80,9 +88,7 @@ class Worker:
         if collected.errors:
             reason = next(iter(collected.errors.values()))
             return Opened(status="definition-error", message=f"{path} cannot be loaded: {reason}")
-        return Opened(
-            status="skipped", message="The test runner does not collect it as a property."
-        )
+        return Opened(status="skipped", message=NOT_COLLECTED)
 
     def ask(
         self,
@@ -121,7 +127,7 @@ class Worker:
             if poll:
                 poll()
             now = time.monotonic()
-            seen = self._control("peek")
+            seen = self._peek()
             if self._uncapped and _memory(self._uncapped) > MEMORY_CAP:
                 raise WorkerLost("crash", _OUT_OF_MEMORY, _running(seen))
             if seen["beat"] != beat:
@@ -151,15 +157,15 @@ class Worker:
         self.kill()
         return farewell.blocks
 
-    def kill(self) -> dict[str, Any]:
+    def kill(self) -> State:
         if self.alive:
             self.alive = False
             self._lines.socket.close()
-            return self._control("end")
+            return self._end()
         return {}
 
 
-def _running(state: dict[str, Any]) -> Input | None:
+def _running(state: State) -> Input | None:
     is_known = state.get("beat", 0) > 0 and state.get("input") is not None
     return Input.model_validate(state["input"]) if is_known else None
 
@@ -173,7 +179,7 @@ def _memory(pid: int) -> int:
         return 0
 
 
-def _death(state: dict[str, Any]) -> str:
+def _death(state: State) -> str:
     code = state.get("exit")
     if state.get("out_of_memory"):
         return _OUT_OF_MEMORY

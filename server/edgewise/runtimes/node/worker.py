@@ -7,13 +7,12 @@ import re
 import socket
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.lines import Closed, Lines
 from edgewise.runtimes.protocol import Collected, Open, Opened
 from edgewise.runtimes.spawning import Spawned
-from edgewise.runtimes.worker import Poll, Worker
+from edgewise.runtimes.worker import Poll, State, Worker
 
 _NEVER_REACHED = "The test runner does not run it, or the test ends before it calls fc.assert."
 _NO_TESTS = re.compile("No test files? found|No tests found")
@@ -22,7 +21,6 @@ _ERROR_LINE = re.compile(
     r"^\W*(?:\w+ )?(\w*(?:Error|Exception)(?: \[\w+\])?: .*|Cannot find .*|.*error TS\d.*)", re.M
 )
 _BLOCK = re.compile(r"[\w.]+\(.* would .* To allow it, .*")
-_FULL_HEAP = re.compile("heap out of memory")
 _LONGEST_REASON = 600
 
 
@@ -35,7 +33,7 @@ class NodeWorker(Worker):
         restarts: Sequence[Callable[[], Spawned]] = (),
     ) -> None:
         """`restarts` replace, in turn, a process that ends without reaching the property."""
-        super().__init__(Lines(socket.socket()), self._supervise)
+        super().__init__(Lines(socket.socket()))
         self._property = property_id
         self._source = source
         self._process = process
@@ -43,10 +41,15 @@ class NodeWorker(Worker):
         if source and source.skipped:
             self._collected = Collected(skipped={property_id: source.skipped})
 
-    def _supervise(self, op: str) -> dict[str, Any]:
+    def _peek(self) -> State:
+        return self._process.peek(_read_slate)
+
+    def _end(self) -> State:
+        state = self._peek()
         # The runner may outlive the process that ran the test, and ending it deletes its output.
-        is_full = op == "end" and bool(_FULL_HEAP.search(self._process.output()))
-        return self._process.control(op, _read_slate) | ({"out_of_memory": True} if is_full else {})
+        if "heap out of memory" in self._process.output():
+            state["out_of_memory"] = True
+        return state | {"exit": self._process.finish()}
 
     def collected(self, seconds: float, poll: Poll = None) -> Collected:
         if self._collected is None:
@@ -84,8 +87,8 @@ class NodeWorker(Worker):
         return opened.model_copy(update={"location": location})
 
 
-def _read_slate(slate: bytes) -> Any:
-    return json.loads(slate.partition(b"\n")[0]) if slate else {"beat": 0}
+def _read_slate(slate: bytes) -> State:
+    return dict(json.loads(slate.partition(b"\n")[0])) if slate else {"beat": 0}
 
 
 def account_for(process: Spawned, subject: str) -> Collected:

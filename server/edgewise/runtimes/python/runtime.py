@@ -1,18 +1,16 @@
 """Python's runtime: pytest and Hypothesis, in the project's interpreter."""
 
 from edgewise.project import Project
-from edgewise.runtimes.launcher import Launcher
 from edgewise.runtimes.protocol import Build, Collected
-from edgewise.runtimes.python.command import launcher_command
+from edgewise.runtimes.python.launcher import Launcher
 from edgewise.runtimes.runtime import COLLECTION_SECONDS, Runtime
 from edgewise.runtimes.worker import Poll, Worker, WorkerLost
-from edgewise.workers.python.slate import read_slate
 
 
 class PythonRuntime(Runtime):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._launcher = Launcher(project, *launcher_command(project), read_slate)
+        self._launcher = Launcher(project)
         self._warm: Worker | None = None
 
     def collect(self, selectors: list[str], poll: Poll = None) -> Collected:

@@ -1,12 +1,14 @@
-"""The core's end of the launcher, a warm process in the project's runtime that becomes workers.
+"""The core's end of the launcher, a warm process in the project's Python that becomes workers.
 
 Where it can, it forks one for each job. Elsewhere it does the job itself, and another is started.
 """
 
 import contextlib
 import json
+import os
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from edgewise.errors import UserError
@@ -16,25 +18,54 @@ from edgewise.runtimes.lines import Closed, Lines
 from edgewise.runtimes.protocol import Build
 from edgewise.runtimes.reaper import end_tree
 from edgewise.runtimes.spawning import Spawned, Spawner
-from edgewise.runtimes.worker import ToolError, Worker
+from edgewise.runtimes.worker import State, ToolError, Worker, WorkerLost
+from edgewise.workers.python.slate import read_slate
 
 START_SECONDS = 120.0
 ANSWER_SECONDS = 30.0
+_ENTRY = Path(__file__).parents[2] / "workers" / "python" / "__main__.py"
 Message = dict[str, Any]
 
 
-class Launcher:
+def launcher_command(project: Project) -> tuple[list[str], dict[str, str]]:
+    """With its whole environment."""
+    # A fixed hash seed makes set order, and so a campaign, repeat.
+    environment = {"PYTHONHASHSEED": "0", **os.environ, **project.environment}
+    environment.pop("PYTEST_CURRENT_TEST", None)
+    return [str(project.executable), "-B", str(_ENTRY)], environment
+
+
+def worker_settings(project: Project) -> Message:
+    return {
+        "root": str(project.root),
+        "cache": str(cache_directory()),
+        "cover": project.cover,
+        "arguments": project.runner_arguments,
+        "allow": project.allow.model_dump(),
+    }
+
+
+class _PythonWorker(Worker):
     def __init__(
-        self,
-        project: Project,
-        command: list[str],
-        environment: dict[str, str],
-        read_slate: Callable[[bytes], Message],
+        self, lines: Lines, process: Spawned, uncapped: int | None, end_fork: Callable[[], State]
     ) -> None:
+        """A fork is not our child, so `end_fork` ends it and tells how it ended."""
+        super().__init__(lines, uncapped)
+        self._process = process
+        self._end_fork = end_fork
+
+    def _peek(self) -> State:
+        return self._process.peek(read_slate)
+
+    def _end(self) -> State:
+        ending = self._end_fork()
+        return self._peek() | {"exit": self._process.finish()} | ending
+
+
+class Launcher:
+    def __init__(self, project: Project) -> None:
         self._project = project
-        self._command = command
-        self._environment = environment
-        self._read_slate = read_slate
+        self._command, self._environment = launcher_command(project)
         self._spawner = Spawner()
         try:
             self._spawn()
@@ -54,25 +85,16 @@ class Launcher:
         except UserError as error:
             raise UserError(f"The interpreter {error}") from None
         self._lines = None
-        with contextlib.suppress(TimeoutError):
+        with contextlib.suppress(WorkerLost):
             self._lines = process.accept(START_SECONDS)
-        self._send(
-            {
-                "root": str(project.root),
-                "cache": str(cache_directory()),
-                "cover": project.cover,
-                "arguments": project.runner_arguments,
-                "allow": project.allow.model_dump(),
-            }
-        )
+        self._send(worker_settings(project))
 
     def _await_ready(self) -> Message:
         self._ready = self._ready or self._receive(START_SECONDS)
         if self._ready is None:
             # One that is too old to call back prints what it is.
             last = self._process.output().strip().rpartition("\n")[2]
-            problem = f"did not start as {self._project.language.title()} 3"
-            problem = f"{problem} ({last})" if last else problem
+            problem = "did not start as Python 3" + (f" ({last})" if last else "")
             self._ready = {"problem": last if last.startswith("is ") else problem}
         if "problem" in self._ready:
             raise UserError(f"The interpreter {self._project.executable} {self._ready['problem']}.")
@@ -89,44 +111,40 @@ class Launcher:
             self._process.end()
             self._spawn()
         ready = self._await_ready()
-        process, lines, pid, control = self._fork() if ready["forks"] else self._hand_over(ready)
+        end_fork: Callable[[], State] = dict
+        if ready["forks"]:
+            process, lines, pid = self._fork()
+            end_fork = partial(self._end_fork, process, pid, self._process)
+        else:
+            assert self._lines
+            process, lines, pid = self._process, self._lines, ready["pid"]
+            self._spawn()
         job = {"op": "work", "build": build, "selectors": selectors, "buffers": buffers}
         places = {"folder": str(process.folder), "scratch": str(process.scratch)}
         with contextlib.suppress(Closed):  # Reported by the first wait.
             lines.send(json.dumps({**job, **places, "slate": str(process.slate)}))
-        return Worker(lines, control, None if ready["caps_memory"] else pid)
+        return _PythonWorker(lines, process, None if ready["caps_memory"] else pid, end_fork)
 
-    def _hand_over(self, ready: Message) -> tuple[Spawned, Lines, int, Callable[[str], Message]]:
-        process, lines = self._process, self._lines
-        assert lines is not None
-        self._spawn()
-        return process, lines, ready["pid"], partial(process.control, decode=self._read_slate)
-
-    def _fork(self) -> tuple[Spawned, Lines, int, Callable[[str], Message]]:
-        process, parent = self._spawner.prepare(), self._process
+    def _fork(self) -> tuple[Spawned, Lines, int]:
+        process = self._spawner.prepare()
         self._send({"op": "fork", "endpoint": process.endpoint, "token": process.token})
         forked, lines = self._receive(ANSWER_SECONDS), None
-        with contextlib.suppress(TimeoutError):
+        with contextlib.suppress(WorkerLost):
             lines = process.accept(ANSWER_SECONDS) if forked else None
         if forked is None or lines is None:
             process.end()
-            parent.end()
+            self._process.end()
             raise ToolError("The process that starts workers has stopped.")
-        pid = forked["pid"]
-        self._spawner.adopt(pid)
+        self._spawner.adopt(forked["pid"])
+        return process, lines, forked["pid"]
 
-        def control(op: str) -> Message:
-            if op == "peek":
-                return process.control(op, self._read_slate)
-            end_tree(pid)
-            self._spawner.forget(process, pid)
-            ending = None
-            if parent is self._process:  # Only its parent can tell how it ended.
-                self._send({"op": "wait", "pid": pid})
-                ending = self._receive(ANSWER_SECONDS)
-            return process.control(op, self._read_slate) | (ending or {})
-
-        return process, lines, pid, control
+    def _end_fork(self, process: Spawned, pid: int, parent: Spawned) -> State:
+        end_tree(pid)
+        self._spawner.forget(process, pid)
+        if parent is not self._process:  # Only its parent can tell how it ended.
+            return {}
+        self._send({"op": "wait", "pid": pid})
+        return self._receive(ANSWER_SECONDS) or {}
 
     def _send(self, request: Message) -> None:
         if self._lines:
