@@ -112,3 +112,21 @@ def test_each_node_runner_runs_one_property_on_one_input_under_the_guard(tmp_pat
 
     assert "allow.write" in run(command, plan, WRITE="1")[2]
     assert not (project.root / "written").exists()
+
+
+def test_earlier_calls_run_where_the_test_needs_them_to_reach_the_property(tmp_path):
+    source = """
+        import { test } from "node:test";
+        import fc from "fast-check";
+
+        test("small", () => {
+          let hasRun = false;
+          fc.assert(fc.property(fc.nat(), () => void (hasRun = true)));
+          if (!hasRun) throw new Error("too soon");
+          fc.assert(fc.property(fc.nat(1000), (n) => (console.log(`checked ${n}`), n < 50)));
+        });
+    """
+    project = write_node_project(tmp_path, {"a.test.js": source})
+    plan = configuration_for(project, "a.test.js::small#2")
+    status, checked, output = run([plan["runtimeExecutable"], *plan["runtimeArgs"]], plan)
+    assert (status, checked) == (1, ["checked 50"]), output

@@ -10,11 +10,9 @@ from edgewise.campaign.report import Witness
 from edgewise.digests import digest
 from edgewise.home import cache_directory
 from edgewise.project import Project
-from edgewise.runtimes.discovery import find_properties, read_source
-from edgewise.runtimes.node.process import give_buffers, prepare_run
+from edgewise.runtimes.node.process import give_buffers
 from edgewise.runtimes.node.programs import SOURCES
-from edgewise.runtimes.node.runners import plan_run
-from edgewise.runtimes.node.titles import find_source, patterns_for_property
+from edgewise.runtimes.node.runtime import NodeRuntime
 from edgewise.runtimes.protocol import Input
 from edgewise.runtimes.python.launcher import launcher_command, worker_settings
 
@@ -63,26 +61,19 @@ def _python(project: Project, property_id: str, input_: Input, scratch: Path) ->
 
 
 def _node(project: Project, property_id: str, input_: Input, scratch: Path) -> Configuration:
-    path, _, name = property_id.partition("::")
-    file = project.root / path
-    text = read_source(file)
-    plan, source = plan_run(project, file, text), find_source(name, find_properties(file, text))
-    patterns = patterns_for_property(name, source, plan.runner)
     (scratch / "tmp").mkdir()
     give_buffers(scratch, {})
-    details = {
-        "property": name,
-        "witness": input_.model_dump(),
-        "wrapped": bool(source and source.kind == "prop"),
-    }
-    (node, *arguments), environment = prepare_run(
-        project, plan, "plain", patterns, scratch, **details
-    )
+    with NodeRuntime(project) as runtime:
+        runtime.use_buffers({})
+        in_full = runtime.needs_earlier_calls(property_id)
+        (node, *arguments), cwd, environment = runtime.command(
+            "plain", property_id, scratch, witness=input_.model_dump(), inFull=in_full
+        )
     return {
         "type": "node",
         "runtimeExecutable": node,
         "runtimeArgs": arguments,
-        "cwd": str(plan.folder),
+        "cwd": str(cwd),
         "env": _additions(environment),
         "outputCapture": "std",
         "pauseForSourceMap": True,

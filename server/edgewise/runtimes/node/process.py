@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from edgewise.errors import UserError
 from edgewise.home import cache_directory
@@ -24,6 +24,12 @@ _FAST_CHECK_MAJORS = range(3, 6)
 _INHERITED_FROM_A_RUNNER = re.compile("NODE_TEST_CONTEXT|NODE_V8_COVERAGE|VITEST.*|JEST_WORKER_ID")
 
 
+class Command(NamedTuple):
+    words: list[str]
+    cwd: Path
+    environment: dict[str, str]
+
+
 def prepare_run(
     project: Project,
     plan: Plan,
@@ -31,8 +37,8 @@ def prepare_run(
     patterns: Sequence[str],
     folder: Path,
     **details: Any,
-) -> tuple[list[str], dict[str, str]]:
-    """The command and the whole environment. `folder` is the run's own, and has a `tmp` in it.
+) -> Command:
+    """`folder` is the run's own, and has a `tmp` in it.
 
     `details` are the rest of the worker's `Configuration`, in workers/node/types.d.ts.
     """
@@ -76,7 +82,7 @@ def prepare_run(
         command.append(f"--require={SOURCES / 'runners' / 'mocha.js'}")
     if plan.runner == "node" and details.get("standsBy"):
         command.insert(-1, f"--import={_write_warm_up(plan, folder, command).as_uri()}")
-    return command, environment
+    return Command(command, plan.folder, environment)
 
 
 def _write_warm_up(plan: Plan, folder: Path, command: list[str]) -> Path:

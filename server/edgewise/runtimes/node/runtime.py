@@ -12,7 +12,7 @@ from edgewise.project import Project
 from edgewise.runtimes.discovery import find_properties, read_source
 from edgewise.runtimes.found import FoundProperty, is_within
 from edgewise.runtimes.node.parser import parser_module
-from edgewise.runtimes.node.process import fast_check_version, give_buffers, prepare_run
+from edgewise.runtimes.node.process import Command, fast_check_version, give_buffers, prepare_run
 from edgewise.runtimes.node.runners import Plan, plan_run
 from edgewise.runtimes.node.titles import find_source, patterns_for_property, patterns_for_source
 from edgewise.runtimes.node.worker import NodeWorker, account_for
@@ -82,14 +82,14 @@ class NodeRuntime(Runtime):
         process = self._spawner.prepare()
         try:
             give_buffers(process.folder, self.project.buffers)
-            command, environment = prepare_run(
+            command = prepare_run(
                 self.project, plan, "plain", patterns or ["."], process.folder, inFull=in_full
             )
-            process.start(command, plan.folder, environment)
+            process.start(*command)
             process.accept(COLLECTION_SECONDS, poll)
             if names := _read_lines(process.folder / "found"):
                 # A test that failed may have needed the calls that were left out.
-                if process.exit_code and not in_full and any(it.ordinal > 1 for it in unsettled):
+                if process.exit_code and not in_full and any(map(_has_earlier_calls, unsettled)):
                     with contextlib.suppress(WorkerLost):
                         names += self._run_for_names(path, unsettled, poll, in_full=True)[0]
                 return names, Collected()
@@ -105,8 +105,7 @@ class NodeRuntime(Runtime):
         source = self._source(property_id)
         if source and source.skipped:
             return NodeWorker(property_id, source, self._spawner.prepare())
-        # A test may get this far only if its earlier `fc.assert` calls really run.
-        restarts = [partial(cold, inFull=True)] if source and source.ordinal > 1 else []
+        restarts = [partial(cold, inFull=True)] if _has_earlier_calls(source) else []
         waiting_for, spare = self._spares.pop(build, (None, None))
         if spare and waiting_for == property_id and self._is_current(spare):
             give_buffers(spare.folder, self.project.buffers)
@@ -128,28 +127,33 @@ class NodeRuntime(Runtime):
         return process
 
     def _spawn(self, build: Build, property_id: str, **details: bool) -> Spawned:
-        path, _, name = property_id.partition("::")
-        plan, source = self._plan(path), self._source(property_id)
-        patterns = patterns_for_property(name, source, plan.runner)
         process = self._spawner.prepare()
         address = {
             "endpoint": process.endpoint,
             "token": process.token,
             "slate": str(process.slate),
         }
-        command, environment = prepare_run(
-            self.project,
-            plan,
-            build,
-            patterns,
-            process.folder,
-            property=name,
-            address=address,
-            wrapped=bool(source and source.kind == "prop"),
-            **details,
-        )
-        process.start(command, plan.folder, environment)
+        process.start(*self.command(build, property_id, process.folder, address=address, **details))
         return process
+
+    def command(self, build: Build, property_id: str, folder: Path, **details: Any) -> Command:
+        """What runs one property. `folder` and `details` are those of `prepare_run`."""
+        path, _, name = property_id.partition("::")
+        plan, source = self._plan(path), self._source(property_id)
+        patterns = patterns_for_property(name, source, plan.runner)
+        details |= {"property": name, "wrapped": bool(source and source.kind == "prop")}
+        return prepare_run(self.project, plan, build, patterns, folder, **details)
+
+    def needs_earlier_calls(self, property_id: str) -> bool:
+        """Whether the test stops short of the property unless its earlier ones run. It is tried."""
+        source = self._source(property_id)
+        if not _has_earlier_calls(source):
+            return False
+        worker = NodeWorker(property_id, source, self._start_with_buffers("plain", property_id))
+        try:
+            return not worker.collected(COLLECTION_SECONDS).properties
+        finally:
+            worker.kill()
 
     def _is_current(self, spare: Spawned) -> bool:
         """Set-up files, and what they import, are read before the test file."""
@@ -183,6 +187,11 @@ class NodeRuntime(Runtime):
 
     def close(self) -> None:
         self._spawner.close()
+
+
+def _has_earlier_calls(source: FoundProperty | None) -> bool:
+    """They are passed by, but a test may get further only if they really run."""
+    return bool(source and source.ordinal > 1)
 
 
 def _read_lines(file: Path) -> list[Any]:
