@@ -5,6 +5,8 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable
 
+from edgewise.source_text import normalised
+
 
 def digest(*parts: str) -> str:
     joined = "\0".join(parts).encode("utf-8", "surrogatepass")
@@ -13,7 +15,7 @@ def digest(*parts: str) -> str:
 
 def source_digest(text: str) -> str:
     """The same for a file on disk and in an editor, whatever its BOM and line endings."""
-    return digest(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    return digest(normalised(text))
 
 
 def input_id(tokens: Iterable[str], example: int | None = None) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from edgewise.digests import source_digest
 from edgewise.runtimes.discovery import read_source
 from edgewise.runtimes.protocol import Span
+from edgewise.source_text import normalised
 
 _LONGEST_QUOTE = 200
 
@@ -34,6 +35,5 @@ class Sources:
                 text = self._buffers.get(str(self._root / path)) or read_source(self._root / path)
             except (OSError, SyntaxError):
                 text = ""
-            plain = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-            self._files[path] = source_digest(text), plain.split("\n")
+            self._files[path] = source_digest(text), normalised(text).split("\n")
         return self._files[path]

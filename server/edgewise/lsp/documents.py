@@ -1,6 +1,5 @@
 """The text of files as the user sees it now, and positions in it."""
 
-import re
 import time
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,10 +13,7 @@ from edgewise.digests import source_digest
 from edgewise.errors import UserError
 from edgewise.runtimes.discovery import find_root, read_source
 from edgewise.runtimes.protocol import Span
-
-# `str.splitlines` also breaks at form feeds and U+2028, which LSP does not.
-LINE_BREAK = re.compile(r"\r\n|\r|\n")
-BOM = "\ufeff"
+from edgewise.source_text import BOM, LINE_BREAK
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from edgewise.errors import UserError
 from edgewise.project import Language
 from edgewise.runtimes.found import LARGEST_SOURCE, NODE_SUFFIXES, FoundProperty, language_of
 from edgewise.runtimes.node import discovery as node
+from edgewise.runtimes.node.files import read_source as read_node_source
 from edgewise.runtimes.python import borrowing
 from edgewise.runtimes.python import discovery as python
 
@@ -31,7 +32,7 @@ def find_properties(path: Path, text: str) -> list[FoundProperty]:
 
 def read_source(path: Path) -> str:
     """The text as its runtime reads it. Raises OSError, or SyntaxError if it cannot be decoded."""
-    return node.read_source(path) if language_of(path) == "node" else python.read_source(path)
+    return read_node_source(path) if language_of(path) == "node" else python.read_source(path)
 
 
 def property_files(root: Path) -> Iterator[Path]:

@@ -1,10 +1,8 @@
 """Edits to a source file, in any language."""
 
-import re
 from dataclasses import dataclass
 
-BOM = "\ufeff"
-LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+from edgewise.source_text import LINE
 
 
 @dataclass(frozen=True)

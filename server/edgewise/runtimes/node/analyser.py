@@ -16,13 +16,14 @@ from edgewise.runtimes.node.programs import (
     trusted_environment,
     trusted_program,
 )
+from edgewise.source_text import BOM
 
 _ANSWER_SECONDS = 60.0
 
 
 def ask(operation: str, path: Path, text: str, **details: object) -> Any:
     """Raises SyntaxError if the text does not parse, and UserError if it cannot be done."""
-    request = {"op": operation, "path": str(path), "text": text.removeprefix("\ufeff"), "links": {}}
+    request = {"op": operation, "path": str(path), "text": text.removeprefix(BOM), "links": {}}
     reply = _analyser.exchange(json.dumps(request | details))
     if "syntax" in reply:
         raise SyntaxError(reply["syntax"], (str(path), reply.get("line"), reply.get("column"), ""))

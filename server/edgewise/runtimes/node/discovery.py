@@ -6,10 +6,9 @@ from pathlib import Path
 
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.node import analyser
-from edgewise.runtimes.node.helpers import Links, links_from, read_json, read_source
+from edgewise.runtimes.node.files import read_json
+from edgewise.runtimes.node.links import Links, links_from
 from edgewise.runtimes.protocol import Span
-
-__all__ = ["find_properties", "is_root", "looks_like_properties", "read_source"]
 
 _RUNS_PROPERTY = re.compile(
     r"fc\.(?:assert|check)\(|\bassert\(\s*(?:\w+\.)?(?:asyncP|p)roperty\(|\b(?:it|test)\.prop\("

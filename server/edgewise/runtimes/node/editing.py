@@ -5,11 +5,12 @@ from pathlib import Path
 
 from edgewise.campaign.report import Hypothesis
 from edgewise.errors import UserError
-from edgewise.runtimes.edits import BOM, SourceEdit
+from edgewise.runtimes.edits import SourceEdit
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.node import analyser
-from edgewise.runtimes.node.helpers import links_from
+from edgewise.runtimes.node.links import links_from
 from edgewise.runtimes.protocol import Pin
+from edgewise.source_text import BOM
 
 
 def pin_edits(path: Path, text: str, found: FoundProperty, pin: Pin) -> list[SourceEdit]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from edgewise.errors import UserError
 from edgewise.home import cache_directory
 from edgewise.project import Project
-from edgewise.runtimes.node.helpers import read_json
+from edgewise.runtimes.node.files import read_json
 from edgewise.runtimes.node.parser import parser_module
 from edgewise.runtimes.node.programs import SOURCES
 from edgewise.runtimes.node.runners import Plan, find_package

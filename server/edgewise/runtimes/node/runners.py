@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from edgewise.errors import UserError
 from edgewise.project import Project, Runner
-from edgewise.runtimes.node.helpers import read_json
+from edgewise.runtimes.node.files import read_json
 
 _IMPORTS: dict[Runner, str] = {
     "vitest": "vitest|@fast-check/vitest",

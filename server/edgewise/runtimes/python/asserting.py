@@ -5,8 +5,9 @@ import ast
 from edgewise.campaign.report import Hypothesis
 from edgewise.errors import UserError
 from edgewise.runtimes.edits import SourceEdit
-from edgewise.runtimes.python.editing import (
-    Editor,
+from edgewise.runtimes.python.editing import Editor, parse
+from edgewise.runtimes.python.flow import can_finish, surely_bound
+from edgewise.runtimes.python.scopes import (
     Function,
     bindings,
     enclosing_scopes,
@@ -16,9 +17,7 @@ from edgewise.runtimes.python.editing import (
     imported_above,
     names_used,
     own_nodes,
-    parse,
 )
-from edgewise.runtimes.python.flow import can_finish, surely_bound
 
 
 def assertion_edits(text: str, hypothesis: Hypothesis) -> list[SourceEdit]:

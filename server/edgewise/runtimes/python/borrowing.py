@@ -7,10 +7,10 @@ from pathlib import Path
 
 from edgewise.runtimes.found import LARGEST_SOURCE
 from edgewise.runtimes.python.discovery import parse, read_source
+from edgewise.runtimes.python.scopes import Definition
 
 _GIVEN_CALL = re.compile(r"\bgiven\(")
 _TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py")
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def lent_names(paths: Iterable[Path]) -> set[str]:
@@ -19,7 +19,7 @@ def lent_names(paths: Iterable[Path]) -> set[str]:
         node.name
         for path in paths
         for node in _statements(path, _GIVEN_CALL)
-        if isinstance(node, _DEFINITIONS)
+        if isinstance(node, Definition)
         and not node.name.startswith("test")
         and any(map(_applies_given, node.body))
     }
@@ -33,7 +33,7 @@ def borrows(path: Path, names: Set[str]) -> bool:
         _last_name(used) in names
         for statement in _statements(path, clue)
         for node in ast.walk(statement)
-        if isinstance(node, _DEFINITIONS)
+        if isinstance(node, Definition)
         for used in (*node.decorator_list, *getattr(node, "bases", ()))
     )
 

@@ -18,6 +18,8 @@ from pathlib import Path
 from edgewise.runtimes.found import FoundProperty, Kind
 from edgewise.runtimes.protocol import Span
 from edgewise.runtimes.python.names import Names
+from edgewise.runtimes.python.scopes import Definition, Function, first_line
+from edgewise.source_text import normalised
 
 SUFFIX = ".py"
 _ROOT_MARKERS = (
@@ -33,7 +35,6 @@ _ROOT_MARKERS = (
 
 _CLUE = re.compile(r"\bgiven\b|\.TestCase\b|\brun_state_machine_as_test\b")
 _BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _DEFINED_NAME = re.compile(r"(?:(?:async\s+)?def\s+|class\s+)?([^\s(\[:=]*)")
 
 Members = dict[str, list[FoundProperty]]
@@ -85,7 +86,7 @@ def _as_syntax_error() -> Iterator[None]:
 
 
 def find_properties(path: Path, text: str) -> list[FoundProperty]:
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    text = normalised(text)
     tree = parse(path, text)
     with _as_syntax_error():
         members = _Finder(path, text, tree).members(tree.body)
@@ -119,7 +120,7 @@ class _Finder:
                         members[name] = [self._found(name, node, "given")]
         return members
 
-    def _function_kind(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> Kind | None:
+    def _function_kind(self, node: Function) -> Kind | None:
         if any(self._is_given(decorator, node.name) for decorator in node.decorator_list):
             return "given"
         if node.name.startswith("test"):
@@ -148,7 +149,7 @@ class _Finder:
         machine = self._classes.get(self._names.resolve(case).removesuffix(".TestCase"))
         # The rules are the property, so a cursor in them counts, unless another test lies between.
         if machine and all(other.last_line < machine[0].lineno for other in _flatten(seen)):
-            return replace(found, first_line=_first_line(machine[0]))
+            return replace(found, first_line=first_line(machine[0]))
         return found
 
     def _is_given(self, decorator: ast.expr, name: str) -> bool:
@@ -190,7 +191,7 @@ class _Finder:
             end_column=written.end(1) + 1,
         )
         last_line = node.end_lineno or node.lineno
-        return FoundProperty(name, name, span, _first_line(node), last_line, kind)
+        return FoundProperty(name, name, span, first_line(node), last_line, kind)
 
 
 def _inside(owner: str, found: FoundProperty) -> FoundProperty:
@@ -203,17 +204,12 @@ def _flatten(members: Members) -> list[FoundProperty]:
     return [found for group in members.values() for found in group]
 
 
-def _first_line(node: ast.stmt) -> int:
-    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-
-
 def _statements(nodes: Iterable[ast.AST], into_definitions: bool = False) -> Iterator[ast.stmt]:
     """In source order, including those under `if`, `try` and the like."""
     for node in nodes:
         if isinstance(node, ast.stmt):
             yield node
-        is_definition = isinstance(node, _DEFINITIONS)
-        if into_definitions or not is_definition:
+        if into_definitions or not isinstance(node, Definition):
             for field in _blocks_of(node._fields):
                 yield from _statements(getattr(node, field), into_definitions)
 

@@ -2,15 +2,15 @@
 
 import ast
 import io
-import re
 import tokenize
 import warnings
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable
 
 from edgewise.errors import UserError
-from edgewise.runtimes.edits import BOM, LINE, SourceEdit, apply_edits
+from edgewise.runtimes.edits import SourceEdit, apply_edits
+from edgewise.runtimes.python.scopes import first_line, has_star_import, imports_above
+from edgewise.source_text import BOM, LINE, LINE_BREAK
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 Position = tuple[int, int]
 
 
@@ -27,7 +27,7 @@ class Editor:
         self.tree = parse(text, "The file")
         self._text = text
         self._lines: list[str] = LINE.findall(text.removeprefix(BOM))
-        ending = re.search(r"\r\n?|\n", text)
+        ending = LINE_BREAK.search(text)
         self._newline = ending[0] if ending else "\n"
         self._edits: list[SourceEdit] = []
 
@@ -82,7 +82,7 @@ class Editor:
     def add_imports(self, imports: Iterable[str], user: ast.stmt) -> None:
         """Import at the top level, ahead of the statement that needs it."""
         body = self.tree.body
-        present = _imports_above(self.tree, user)
+        present = imports_above(self.tree, user)
         lines = [line for line in sorted(set(imports)) if not self._join_import(line, present)]
         if not lines:
             return
@@ -126,88 +126,3 @@ class Editor:
             return tokenize.detect_encoding(io.BytesIO(head).readline)[0]
         except SyntaxError as error:
             raise UserError(f"The file cannot be edited: {error}") from error
-
-
-def first_line(statement: ast.stmt) -> int:
-    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-
-
-def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
-    """The nodes of a module, class or function, without the insides of those within it."""
-    pending = list(ast.iter_child_nodes(scope))[::-1]
-    while pending:
-        node = pending.pop()
-        yield node
-        if not isinstance(node, Function | ast.ClassDef | ast.Lambda | ast.comprehension):
-            pending.extend(list(ast.iter_child_nodes(node))[::-1])
-
-
-def bindings(scope: ast.AST) -> Iterator[tuple[str, int, str | None]]:
-    """Each name that a scope binds, with the line, and the import statement if it is one."""
-    for node in own_nodes(scope):
-        match node:
-            case ast.Import(aliases):
-                for alias in aliases:
-                    name = alias.asname or alias.name.partition(".")[0]
-                    yield name, node.lineno, f"import {ast.unparse(alias)}"
-            case ast.ImportFrom(module, aliases, level):
-                for alias in aliases:
-                    line = f"from {'.' * level}{module or ''} import {ast.unparse(alias)}"
-                    yield alias.asname or alias.name, node.lineno, line
-            case ast.Name(name, ast.Store()) | ast.arg(name):
-                yield name, node.lineno, None
-            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-                yield name, node.lineno, None
-            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
-                yield name, node.lineno, None
-
-
-def imported_above(tree: ast.Module, user: ast.stmt) -> dict[str, str]:
-    """The name bound by each import that has surely run, unlike one under `if TYPE_CHECKING`."""
-    imports = ast.Module([*_imports_above(tree, user)], [])
-    return {statement: name for name, _, statement in bindings(imports) if statement}
-
-
-def _imports_above(tree: ast.Module, user: ast.stmt) -> list[ast.Import | ast.ImportFrom]:
-    imports = (node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom))
-    return [node for node in imports if node.lineno < user.lineno]
-
-
-def enclosing_scopes(tree: ast.Module, node: ast.stmt) -> list[Function | ast.ClassDef]:
-    return [
-        scope
-        for scope in ast.walk(tree)
-        if isinstance(scope, Function | ast.ClassDef)
-        and scope.lineno < node.lineno <= (scope.end_lineno or 0)
-    ]
-
-
-def has_star_import(tree: ast.Module) -> bool:
-    return any(name == "*" for name, _, _ in bindings(tree))
-
-
-def names_used(node: ast.AST) -> set[str]:
-    return {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
-
-
-def free_names(expression: ast.AST) -> set[str]:
-    """The names that an expression takes from its surroundings."""
-    nodes = list(ast.walk(expression))
-    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    own |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    return names_used(expression) - own
-
-
-def fresh_name(name: str, taken: Container[str]) -> str:
-    candidate, number = name, 1
-    while candidate in taken:
-        number += 1
-        candidate = f"{name}_{number}"
-    return candidate
-
-
-def shape(node: object) -> object:
-    """A tree as a comparable value. `ast.dump` would fail on a huge integer."""
-    if isinstance(node, ast.AST):
-        return type(node), [shape(field) for _, field in ast.iter_fields(node)]
-    return [shape(item) for item in node] if isinstance(node, list) else (type(node), node)

@@ -2,7 +2,7 @@
 
 import ast
 
-from edgewise.runtimes.python.editing import bindings
+from edgewise.runtimes.python.scopes import bindings
 
 
 def can_finish(block: list[ast.stmt]) -> bool:

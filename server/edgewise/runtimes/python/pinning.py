@@ -7,8 +7,9 @@ from edgewise.errors import UserError
 from edgewise.runtimes.edits import SourceEdit
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.protocol import Pin
-from edgewise.runtimes.python.editing import (
-    Editor,
+from edgewise.runtimes.python.editing import Editor, parse
+from edgewise.runtimes.python.names import Names
+from edgewise.runtimes.python.scopes import (
     Function,
     bindings,
     enclosing_scopes,
@@ -19,10 +20,7 @@ from edgewise.runtimes.python.editing import (
     imported_above,
     names_used,
     own_nodes,
-    parse,
-    shape,
 )
-from edgewise.runtimes.python.names import Names
 
 
 def pin_edits(text: str, found: FoundProperty, pin: Pin) -> list[SourceEdit]:
@@ -141,8 +139,15 @@ def _examples(test: Function, names: Names) -> list[ast.Call]:
 
 def _is_same_example(present: ast.Call, new: ast.Call) -> bool:
     if present.args:
-        return shape(present.args) == shape([keyword.value for keyword in new.keywords])
+        return _shape(present.args) == _shape([keyword.value for keyword in new.keywords])
     old_values, new_values = (
-        {keyword.arg: shape(keyword.value) for keyword in call.keywords} for call in (present, new)
+        {keyword.arg: _shape(keyword.value) for keyword in call.keywords} for call in (present, new)
     )
     return old_values == new_values
+
+
+def _shape(node: object) -> object:
+    """A tree as a comparable value. `ast.dump` would fail on a huge integer."""
+    if isinstance(node, ast.AST):
+        return type(node), [_shape(field) for _, field in ast.iter_fields(node)]
+    return [_shape(item) for item in node] if isinstance(node, list) else (type(node), node)

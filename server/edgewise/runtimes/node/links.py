@@ -3,30 +3,22 @@
 Only text is searched here, so that files that have nothing to do with fast-check need no Node.
 """
 
-import json
 import os
 import re
-import stat
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from edgewise.runtimes.found import LARGEST_SOURCE, NODE_SUFFIXES
+from edgewise.runtimes.found import NODE_SUFFIXES
+from edgewise.runtimes.node.files import read_json, read_source, stamp_of
 
 Links = dict[str, dict[str, str]]
 """For each file, the helper that each of its import specifiers names."""
 
 _SPECIFIER = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n\0]{1,300})["']""")
-_JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
 _DEEPEST_CHAIN = 3
 _MOST_IMPORTS = 32
 """A module with more is the front of the code under test. Following it would read everything."""
-
-
-def read_source(path: Path) -> str:
-    """As Node reads it: what is not UTF-8 is replaced."""
-    return re.sub(r"\r\n?", "\n", path.read_bytes().decode("utf-8-sig", "replace"))
 
 
 def links_from(path: Path, text: str) -> Links:
@@ -73,7 +65,7 @@ def _resolve(specifier: str, importer: str, aliases: dict[str, str]) -> tuple[st
         stem = re.sub(r"\.[cm]?[jt]sx?$", "", base)
         endings = [*NODE_SUFFIXES, *(f"{os.sep}index{suffix}" for suffix in NODE_SUFFIXES)]
         for candidate in [*([base] if stem != base else []), *(stem + end for end in endings)]:
-            if stamp := _stamp(candidate):
+            if stamp := stamp_of(candidate):
                 return candidate, stamp
     return None
 
@@ -89,16 +81,6 @@ def _bases(specifier: str, importer: str, aliases: dict[str, str]) -> Iterator[s
             else specifier == prefix
         ):
             yield target.replace("*", specifier.removeprefix(prefix).removesuffix(suffix))
-
-
-def _stamp(path: str) -> int | None:
-    """None unless it is an ordinary file of a size that we read."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    is_readable = stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_SOURCE
-    return hash((status.st_ctime_ns, status.st_size)) or 1 if is_readable else None
 
 
 def _aliases(folder: Path) -> dict[str, str]:
@@ -127,19 +109,3 @@ def _patterns(base: Path, table: object) -> dict[str, str]:
             case str(target) | [str(target), *_] | {"default": str(target)}:
                 patterns[pattern] = os.path.normpath(base / target)
     return patterns
-
-
-def read_json(path: Path) -> dict[str, Any]:
-    """Comments and trailing commas are allowed. What cannot be read counts as empty."""
-    stamp = _stamp(str(path))
-    return _read_json(path, stamp) if stamp else {}
-
-
-@lru_cache(maxsize=256)
-def _read_json(path: Path, _stamp: int) -> dict[str, Any]:
-    try:
-        # Once for the comments, and once more for the commas that stood before one.
-        found = json.loads(_JSON_EXTRAS.sub(r"\1", _JSON_EXTRAS.sub(r"\1", read_source(path))))
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}
