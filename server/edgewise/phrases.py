@@ -1,4 +1,4 @@
-"""The words in which the terminal, the page and the files for CI all speak of a campaign."""
+"""The words in which the terminal, the editor, the page and the files for CI all speak of a campaign."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -24,7 +24,11 @@ _ORIGINS: dict[Origin, str] = {
     "replay": "in a replay",
     "shrink": "while shrinking",
 }
-_POINTS = {"entry": "on entry to", "exit": "on return from", "assertion": "at the assertion in"}
+_POINTS = {
+    "entry": "on entry to",
+    "exit": "on return from",
+    "assertion": "before this assertion in",
+}
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:
@@ -77,8 +81,17 @@ def raised(failure: Failure) -> str:
     return ": ".join(filter(None, [failure.exception, failure.message]))
 
 
+def arguments(witness: Witness) -> str:
+    return witness.arguments or witness.shown
+
+
+def finding(witness: Witness) -> str:
+    """What it raises, or else what it shows."""
+    return raised(witness.failure) if witness.failure else witness.about
+
+
 def formula(hypothesis: Hypothesis) -> str:
-    return hypothesis.formula + (f"  when {hypothesis.guard}" if hypothesis.guard else "")
+    return hypothesis.formula + (f" when {hypothesis.guard}" if hypothesis.guard else "")
 
 
 def point(hypothesis: Hypothesis) -> str:

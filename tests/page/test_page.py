@@ -2,7 +2,8 @@ import re
 from html.parser import HTMLParser
 
 from edgewise.campaign.report import Edge, Report
-from edgewise.page import render_page
+from edgewise.page.document import render_page
+from edgewise.suite.outcome import Outcome
 from support.command import HEADER, QUICK, edgewise
 from support.projects import campaign_on, write_project
 
@@ -65,7 +66,7 @@ def page_of(tmp_path, *edge_lists):
         Report(property=f"t.py::test_{n}_", verdict="no-counterexample", edges=edges)
         for n, edges in enumerate(edge_lists)
     ]
-    return render_page(tmp_path, [(report, None) for report in reports])
+    return render_page([Outcome(tmp_path, report) for report in reports])
 
 
 def test_the_command_writes_one_page_in_which_users_text_stays_text(tmp_path):
@@ -90,13 +91,13 @@ def test_the_command_writes_one_page_in_which_users_text_stays_text(tmp_path):
 def test_source_is_quoted_only_while_it_is_what_ran(tmp_path):
     project = write_project(tmp_path, FILES)
     with campaign_on(project, "test_it.py", max_executions=100) as campaign:
-        campaigns = [(campaign.run(120), campaign.decisions())]
+        outcomes = [Outcome(tmp_path, campaign.run(120), campaign.decisions())]
     source = tmp_path / "sizes.py"
     ran = source.read_text()
-    assert "elif <mark>" in render_page(tmp_path, campaigns)
+    assert "elif <mark>" in render_page(outcomes)
     source.write_text("\n" + ran)
-    assert "<mark>" not in render_page(tmp_path, campaigns)
-    assert "elif <mark>" in render_page(tmp_path, campaigns, {str(source): ran})
+    assert "<mark>" not in render_page(outcomes)
+    assert "elif <mark>" in render_page(outcomes, buffers={str(source): ran})
 
 
 def test_every_decision_is_drawn_once_through_cycles_joins_and_long_chains(tmp_path):

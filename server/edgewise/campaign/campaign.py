@@ -12,7 +12,6 @@ from edgewise.campaign.bench import Bench
 from edgewise.campaign.challenges import ChallengeQueue
 from edgewise.campaign.crew import Crew, NotReady
 from edgewise.campaign.deadline import Deadline, OutOfTime
-from edgewise.campaign.edge_facts import with_facts
 from edgewise.campaign.edge_report import describe_edges, describe_scope
 from edgewise.campaign.edge_search import EdgeQueue
 from edgewise.campaign.memory import Memory
@@ -228,7 +227,7 @@ class Campaign:
             runtime=bench.opened.runtime,
             domain=bench.opened.domain,
             scope=scope,
-            edges=with_facts(bench, describe_edges(bench, self._paths, self._edges.attempts)),
+            edges=describe_edges(bench, self._paths, self._edges.attempts),
             hypotheses=self._memory.hypotheses(),
             models=list(self._paths.models.values()),
             notes=[*describe_limits(bench, self._paths), *self.challenges.notes()],

@@ -1,15 +1,14 @@
-"""Putting the edge evidence into words."""
+"""The edges as a report has them: how each was first taken, or why it never was."""
 
 from collections.abc import Mapping
-from typing import Literal
 
 from edgewise.campaign.bench import Bench
 from edgewise.campaign.edge_search import Attempts
 from edgewise.campaign.paths import Paths
-from edgewise.campaign.report import Edge
-from edgewise.runtimes.protocol import EdgeSite
+from edgewise.campaign.report import Edge, EdgeEvidence
+from edgewise.phrases import counted
+from edgewise.runtimes.protocol import EdgeSite, FunctionSite
 
-Evidence = Literal["partial", "full", "absent", "unsupported"]
 _TAKEN_APART = " A precondition, generator, fixture or import took it, which does not count."
 
 
@@ -19,9 +18,19 @@ def describe_edges(bench: Bench, paths: Paths, attempts: Mapping[int, Attempts])
     for edge in sorted(
         coverage.edges.values(), key=lambda each: (each.path, each.line, each.column, each.id)
     ):
-        facts: dict[str, object] = {"status": "covered", "frontier": False}
+        function = coverage.function_of[edge.id]
+        facts: dict[str, object] = {
+            "function": function.name,
+            "function_line": function.line,
+            "parents": _edges_before(edge.parents, function),
+            "count": coverage.counts[edge.id],
+            "status": "covered",
+            "frontier": False,
+        }
         if coverage.is_covered(edge.id):
-            facts["witness"] = bench.witnesses.of_edge.get(edge.id)
+            if witness_id := bench.witnesses.of_edge.get(edge.id):
+                first = bench.witnesses.records[witness_id].witness
+                facts.update(witness=first.id, origin=first.origin, covered_after=first.found_after)
         elif coverage.has_lost_executions or edge.id in coverage.unfinished:
             facts["status"] = "unknown"
             facts["why"] = "An execution that crashed, hung or was blocked may have taken it."
@@ -31,13 +40,16 @@ def describe_edges(bench: Bench, paths: Paths, attempts: Mapping[int, Attempts])
             facts["never"] = _never(edge, bench.executions)
             facts["reason"], why = _why(bench, paths, edge, attempts.get(edge.id))
             facts["why"] = why + _TAKEN_APART * (edge.id in coverage.apart)
-        function = coverage.function_of[edge.id].name
-        edges.append(
-            Edge.model_validate(
-                {**vars(edge), "function": function, "count": coverage.counts[edge.id], **facts}
-            )
-        )
+        edges.append(Edge.model_validate(vars(edge) | facts))
     return edges
+
+
+def _edges_before(probes: tuple[int, ...], function: FunctionSite) -> list[int]:
+    """With each marker replaced by what leads to it. None, if the entry alone does."""
+    reached = list(probes)
+    for probe in reached:
+        reached += (each for each in function.markers.get(probe, ()) if each not in reached)
+    return [] if function.id in reached else [p for p in reached if p not in function.markers]
 
 
 def _never(edge: EdgeSite, executions: int) -> str:
@@ -54,7 +66,7 @@ def _never(edge: EdgeSite, executions: int) -> str:
         "given": "always took its default",
         "default": "was never taken",
     }.get(edge.outcome, "never matched")
-    return f"`{edge.text}` {what} in {executions:,} run{'s' * (executions != 1)}"
+    return f"`{edge.text}` {what} in {counted(executions, 'run')}"
 
 
 def _why(bench: Bench, paths: Paths, edge: EdgeSite, tried: Attempts | None) -> tuple[str, str]:
@@ -79,11 +91,11 @@ def _why(bench: Bench, paths: Paths, edge: EdgeSite, tried: Attempts | None) -> 
     if tried.answers["unsat"]:
         return "infeasible", "No input on the explored paths reaches it."
     cause = bench.symbolic.untraceable or "no trace shows how the input decides it"
-    missed = f", and {_count(tried.mutations, 'mutation')} missed it" if tried.mutations else ""
+    missed = f", and {counted(tried.mutations, 'mutation')} missed it" if tried.mutations else ""
     return "gave-up", f"The solver has nothing to work with: {cause.rstrip('.')}{missed}."
 
 
-def describe_scope(bench: Bench) -> tuple[Evidence, str]:
+def describe_scope(bench: Bench) -> tuple[EdgeEvidence, str]:
     coverage = bench.coverage
     if not bench.executions:
         return "absent", "No admitted execution has run, so nothing is known about edges."
@@ -96,12 +108,12 @@ def describe_scope(bench: Bench) -> tuple[Evidence, str]:
     files = len({function.path for function in coverage.functions.values()})
     edges = [edge for edge in coverage.edges.values() if not edge.ignored]
     uncovered = len(coverage.uncovered())
-    functions = _count(len(coverage.functions), "function")
+    functions = counted(len(coverage.functions), "function")
     if not edges and not missing:
         return "full", f"There are no edges in the {functions} that the property reached."
     scope = (
         f"{len(edges) - uncovered} of {len(edges)} edges are covered in the {functions} "
-        f"that the property reached, in {_count(files, 'file')}."
+        f"that the property reached, in {counted(files, 'file')}."
     )
     if missing:
         return (
@@ -110,11 +122,4 @@ def describe_scope(bench: Bench) -> tuple[Evidence, str]:
         )
     if uncovered:
         return "partial", scope
-    return (
-        "full",
-        f"{scope} With none left, the search for edges has stopped.",
-    )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return "full", f"{scope} With none left, the search for edges has stopped."

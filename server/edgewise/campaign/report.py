@@ -17,6 +17,9 @@ Verdict = Literal[
 ]
 Ending = Literal["deadline", "executions", "plateau", "first-failure", "stopped"]
 Objective = Literal["violation", "edge", "hypothesis"]
+EdgeEvidence = Literal["partial", "full", "absent", "stale", "unsupported"]
+HYPOTHESES_ON_A_LINE, HYPOTHESES_IN_A_FUNCTION = 3, 5
+"""The most that are shown."""
 
 
 class Witness(BaseModel):
@@ -201,7 +204,7 @@ class Report(BaseModel):
     witnesses: list[Witness] = []
     definition_errors: list[DefinitionError] = []
     incidents: list[Incident] = []
-    evidence: Literal["partial", "full", "absent", "stale", "unsupported"] = "absent"
+    evidence: EdgeEvidence = "absent"
     scope: str = ""
     """A sentence on what the edge evidence covers, or why there is none."""
     runtime: str = ""

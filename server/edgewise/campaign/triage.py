@@ -6,6 +6,7 @@ from edgewise.campaign.bench import Bench
 from edgewise.campaign.crew import CONFIRMATION_GRACE
 from edgewise.campaign.deadline import OutOfTime
 from edgewise.campaign.report import DefinitionError, Incident, Witness
+from edgewise.phrases import raised
 from edgewise.runtimes.protocol import Examined, Failure, Input, Run, Show, Shown
 from edgewise.runtimes.worker import Worker, WorkerLost
 
@@ -161,7 +162,7 @@ class Triage:
     def _define_error(self, run: Run, key: str | None = None) -> None:
         failure = run.failure
         assert failure is not None
-        message = f"{failure.exception}: {failure.message}".removesuffix(": ")
+        message = raised(failure)
         if failure.frames:
             message = f"A generator or precondition raised {message}"
         elif failure.exception == "BadReturn":

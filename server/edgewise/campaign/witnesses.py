@@ -13,6 +13,7 @@ from edgewise.digests import digest
 from edgewise.errors import UserError
 from edgewise.evidence.coverage import name_of
 from edgewise.evidence.records import StoredWitness
+from edgewise.phrases import raised
 from edgewise.runtimes.protocol import (
     Batch,
     EdgeSite,
@@ -150,7 +151,7 @@ class Witnesses:
             examined = self.examine(worker, witness.input)
         run = examined.run
         if witness.kind == "counterexample":
-            shows = run.status == "failed" and is_same_failure(run, witness)
+            shows = run.status == "failed" and _is_same_failure(run, witness)
         if shows and run.status in ("passed", "failed"):
             self.adopt(witness, examined)
         return Replayed(
@@ -183,7 +184,7 @@ class Witnesses:
             shrunk = self.smaller(worker, witness.input, seconds)
         with crew.fresh() as worker:
             examined = self.examine(worker, shrunk.input, save)
-        if examined.run.status == "failed" and is_same_failure(examined.run, witness):
+        if examined.run.status == "failed" and _is_same_failure(examined.run, witness):
             witness.shrunk = shrunk.finished
             self.adopt(witness, examined)
 
@@ -247,7 +248,7 @@ class Witnesses:
         return None
 
 
-def is_same_failure(run: Run, witness: Witness) -> bool:
+def _is_same_failure(run: Run, witness: Witness) -> bool:
     """By its exception alone, since an edit moves the line that it is raised from."""
     return bool(
         run.failure and witness.failure and run.failure.exception == witness.failure.exception
@@ -256,12 +257,8 @@ def is_same_failure(run: Run, witness: Witness) -> bool:
 
 def _outcome(witness: Witness, run: Run, shows: bool) -> str:
     if run.failure:
-        happened = f"{run.failure.exception}: {run.failure.message}".removesuffix(": ")
-        happened = (
-            f"fails with {happened}"
-            if run.status == "failed"
-            else f"is a definition error, {happened}"
-        )
+        lead = "fails with" if run.status == "failed" else "is a definition error,"
+        happened = f"{lead} {raised(run.failure)}"
     else:
         happened = {"passed": "passes", "discarded": "is discarded"}.get(
             run.status, f"ends as {run.status}: {run.detail}"

@@ -15,6 +15,7 @@ from edgewise.campaign.report import (
 from edgewise.cli.terminal import Line, Style
 from edgewise.cli.view import View
 from edgewise.runtimes.protocol import Failure
+from edgewise.suite.outcome import counterexamples
 
 _STYLES: dict[Verdict, Style] = {
     "counterexample": "red",
@@ -38,10 +39,9 @@ def report_lines(report: Report, view: View, *, verbose: bool) -> Iterator[Line]
         yield Line(report.message, 1)
     if report.storage_problem:
         yield Line(report.storage_problem, 1, "yellow")
-    for witness in report.witnesses:
-        if witness.kind == "counterexample":
-            yield Line()
-            yield from witness_lines(witness, view)
+    for witness in counterexamples(report):
+        yield Line()
+        yield from witness_lines(witness, view)
     for error in report.definition_errors:
         yield from _definition_error(error, view)
     yield from _section("Incidents", [_incident(each) for each in report.incidents], True)
@@ -68,7 +68,7 @@ def report_lines(report: Report, view: View, *, verbose: bool) -> Iterator[Line]
 
 def witness_lines(witness: Witness, view: View) -> Iterator[Line]:
     yield Line(phrases.witness_heading(witness), 1, "bold")
-    yield Line(witness.arguments or witness.shown, 2, "bold")
+    yield Line(phrases.arguments(witness), 2, "bold")
     if witness.traceback:
         yield Line(witness.traceback, 2)
     elif witness.failure:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from edgewise.campaign.report import HYPOTHESES_IN_A_FUNCTION, HYPOTHESES_ON_A_LINE
 from edgewise.digests import digest
 from edgewise.inference.formulas import spell
 from edgewise.inference.guards import MIN_ROWS
@@ -14,7 +15,6 @@ from edgewise.inference.table import Cells, Table
 
 MAX_SUBJECTS = 20
 ROWS_FOR_POINT = 40
-MAX_ON_LINE, MAX_FOR_FUNCTION = 3, 5
 _MAX_FALLEN = 12
 """A point whose formulas keep falling is fitted no more: what fits next is likely chance too."""
 _MAX_TYPES_NAMED = 6
@@ -132,7 +132,8 @@ class Ledger:
             # An invariant is true at every entry and before every assertion. Once is enough.
             claim = (record.point.span.path, record.text)
             repeated = record.point.kind != "exit" and taken[claim]
-            if taken[line] < MAX_ON_LINE and taken[function] < MAX_FOR_FUNCTION and not repeated:
+            fits = taken[line] < HYPOTHESES_ON_A_LINE and taken[function] < HYPOTHESES_IN_A_FUNCTION
+            if fits and not repeated:
                 taken.update((line, function, claim))
                 shown.append(record)
         return shown

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from edgewise import phrases
 from edgewise.campaign.report import DecisionTrace, Hypothesis
 from edgewise.digests import digest
 from edgewise.errors import UserError
@@ -18,8 +19,9 @@ from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.explorer import Aim
 from edgewise.lsp.session import Session
 from edgewise.lsp.subject import Subject
-from edgewise.page import render_page
+from edgewise.page.document import render_page
 from edgewise.runtimes.pinning import assertion_edits
+from edgewise.suite.outcome import Outcome
 
 Handler = Callable[[Session, Subject], Awaitable[object]]
 
@@ -75,7 +77,7 @@ async def summary(session: Session, subject: Subject) -> None:
 async def hypotheses(session: Session, subject: Subject) -> None:
     exploration = await fresh_exploration_of(session, subject)
     lines = [
-        f"{wording.claim(h)}: {'held' if h.status == 'supported' else 'refuted'} {wording.place(h)}"
+        f"{phrases.formula(h)}: {'held' if h.status == 'supported' else 'refuted'} {phrases.point(h)}"
         for _, h in exploration.hypotheses()
         if subject.function in (None, h.function)
     ]
@@ -108,13 +110,12 @@ async def report(session: Session, subject: Subject) -> object:
     page = cache_directory() / "reports" / f"{digest(str(exploration.path), exploration.name)}.html"
 
     def write() -> None:
-        campaigns = [
-            (each, DecisionTrace.model_validate(json.loads(trace))) for each, trace in cases
+        outcomes = [
+            Outcome(exploration.root, each, DecisionTrace.model_validate(json.loads(trace)))
+            for each, trace in cases
         ]
         page.parent.mkdir(exist_ok=True)
-        page.write_text(
-            render_page(exploration.root, campaigns, buffers), "utf-8", "backslashreplace"
-        )
+        page.write_text(render_page(outcomes, buffers=buffers), "utf-8", "backslashreplace")
 
     try:
         await asyncio.to_thread(write)

@@ -7,14 +7,20 @@ from pathlib import Path
 from typing import Literal
 
 from edgewise.campaign.jobs import Event
-from edgewise.campaign.report import Edge, Hypothesis, Progress, Report, Witness
+from edgewise.campaign.report import (
+    HYPOTHESES_IN_A_FUNCTION,
+    HYPOTHESES_ON_A_LINE,
+    Edge,
+    Hypothesis,
+    Progress,
+    Report,
+    Witness,
+)
 from edgewise.project import Language
 from edgewise.runtimes.found import FoundProperty, language_of
 from edgewise.runtimes.protocol import Failure, Frame
 
 State = Literal["new", "running", "idle", "stopped", "paused", "skipped", "cannot-run"]
-HYPOTHESES_ON_A_LINE = 3
-HYPOTHESES_IN_A_FUNCTION = 5
 
 
 @dataclass(eq=False)

@@ -7,6 +7,7 @@ from functools import partial
 
 from lsprotocol import types
 
+from edgewise import phrases
 from edgewise.campaign.report import Edge, Hypothesis, Witness
 from edgewise.digests import digest
 from edgewise.lsp import wording
@@ -15,7 +16,6 @@ from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.options import MarkKind
 from edgewise.lsp.subject import Subject
 from edgewise.lsp.text import one_line, plain
-from edgewise.phrases import counted
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.protocol import Failure, Frame
 
@@ -105,7 +105,7 @@ class Marker:
             yield problem("incident", "", "cannot-run", f"Cannot run: {exploration.message}")
         for case, witness in exploration.counterexamples():
             label = exploration.label(case)
-            message = f"{label} fails with {wording.arguments(witness)}\n{wording.failure(witness)}"
+            message = f"{label} fails with {phrases.arguments(witness)}\n{phrases.finding(witness)}"
             mark = problem("counterexample", case, witness.id, message)
             mark.witness = witness.id
             mark.hover = partial(wording.counterexample_hover, label, witness)
@@ -196,33 +196,33 @@ class Marker:
                 functions[mark.document, hypothesis.function_line].append(hypothesis)
                 yield mark
         for (document, line), hypotheses in functions.items():
-            held = [wording.claim(h) for h in hypotheses if h.status == "supported"]
+            held = [phrases.formula(h) for h in hypotheses if h.status == "supported"]
             refuted = len(hypotheses) - len(held)
-            title = counted(len(held), "hypothesis", "hypotheses")
+            title = phrases.counted(len(held), "hypothesis", "hypotheses")
             title += f", {refuted} refuted" if refuted else ""
             title += f": {' · '.join(held)}" if held else ""
             lens = self._subject.command(title, "hypotheses", function=hypotheses[0].function)
             yield Mark(document, document.line_range(line), "hypothesis", lenses=[lens])
 
     def _hypothesis(self, case: str, hypothesis: Hypothesis) -> Mark:
-        exploration, claim = self._exploration, wording.claim(hypothesis)
+        exploration, claim = self._exploration, phrases.formula(hypothesis)
         document = self._file(hypothesis.span.path)
         mark = Mark(
             document,
             document.span(hypothesis.span),
             "hypothesis",
-            digest(hypothesis.path, wording.place(hypothesis), claim),
+            digest(hypothesis.path, phrases.point(hypothesis), claim),
             hover=partial(wording.hypothesis_hover, exploration, case, hypothesis),
             actions=partial(self._hypothesis_actions, case, hypothesis),
         )
         if hypothesis.status == "supported":
-            inputs = counted(sum(hypothesis.support.values()), "input")
-            where = f"{wording.place(hypothesis)} for {inputs} ({exploration.label(case)})"
+            inputs = phrases.counted(sum(hypothesis.support.values()), "input")
+            where = f"{phrases.point(hypothesis)} for {inputs} ({exploration.label(case)})"
             mark.message = plain(f"`{claim}` has held {where}.")
         return mark
 
     def _hypothesis_actions(self, case: str, hypothesis: Hypothesis) -> list[types.Command]:
-        quote = f"`{one_line(wording.claim(hypothesis), LONGEST_QUOTE)}`"
+        quote = f"`{one_line(phrases.formula(hypothesis), LONGEST_QUOTE)}`"
         actions = []
         if hypothesis.status == "supported":
             command = partial(self._subject.command, case=case, hypothesis=hypothesis.id)
@@ -236,7 +236,7 @@ class Marker:
     def _witness_actions(
         self, case: str, witness: Witness, noun: str, quoted: bool = True
     ) -> list[types.Command]:
-        quote = f": {one_line(wording.arguments(witness), LONGEST_QUOTE)}" if quoted else ""
+        quote = f": {one_line(phrases.arguments(witness), LONGEST_QUOTE)}" if quoted else ""
         verbs = {
             "replay": True,
             "shrink": True,

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from edgewise import phrases
 from edgewise.campaign.report import Replayed
-from edgewise.lsp import wording
 from edgewise.lsp.documents import Document, Documents
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.marks import Mark
 from edgewise.lsp.subject import Subject
 from edgewise.lsp.text import code_block, one_line
-from edgewise.phrases import counted
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.protocol import NarratedStep, Narration
 
@@ -47,11 +46,13 @@ def tell_story(
         f"{step.path}:{step.line}  {_visit(number, step, True)}" for number, step in visits
     ]
     if narration.left_out:
-        path_taken.insert(len(visits) // 2, f"… {counted(narration.left_out, 'step')} left out …")
-    headline = f"{wording.arguments(witness)}: {replayed.message}"
+        path_taken.insert(
+            len(visits) // 2, f"… {phrases.counted(narration.left_out, 'step')} left out …"
+        )
+    headline = f"{phrases.arguments(witness)}: {replayed.message}"
     # The line that raised gets the error itself.
     fails_again = replayed.status == "failed" and replayed.reproduced
-    brief = f"{wording.arguments(witness)}: It still fails." if fails_again else headline
+    brief = f"{phrases.arguments(witness)}: It still fails." if fails_again else headline
     marks = [_note(test, test.span(found.span), brief, [headline, *_abridged(path_taken)])]
 
     decisions: dict[tuple[str, int, int, str], list[Visit]] = defaultdict(list)
@@ -75,11 +76,8 @@ def tell_story(
     if replayed.status == "failed" and witness.failure:
         frames = [f for f in witness.failure.frames if exploration.file(f.path) in digests]
         for frame in frames[-1:] if replayed.reproduced else []:
-            document, failure = (
-                documents.get(exploration.file(frame.path)),
-                wording.failure(witness),
-            )
-            lines = failure.splitlines()
+            document = documents.get(exploration.file(frame.path))
+            lines = phrases.finding(witness).splitlines()
             marks.append(_note(document, document.line_range(frame.line), f"✗ {lines[0]}", lines))
     return Story(marks, {test.path: test.digest} | digests)
 

@@ -9,6 +9,7 @@ from edgewise.lsp.editor import Editor, ProgressBar
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.options import EditorOptions
 from edgewise.lsp.text import notice
+from edgewise.suite.outcome import is_alarm
 
 
 class Announcer:
@@ -76,12 +77,7 @@ def _outcome(exploration: Exploration) -> str | None:
         return "skipped"
     if exploration.counterexamples():
         return "failed"
-    finished = [report for report in reports if report.ended != "stopped"]
-    troubled = any(
-        report.verdict not in ("no-counterexample", "skipped")
-        or any(each.repeatable and each.kind in ("timeout", "crash") for each in report.incidents)
-        for report in finished
-    )
+    troubled = any(is_alarm(report) for report in reports if report.ended != "stopped")
     if troubled or state in ("paused", "cannot-run"):
         return "errored"
     concluded = state == "idle" and any(report.ended not in (None, "stopped") for report in reports)

@@ -4,10 +4,11 @@ import asyncio
 from functools import partial
 from typing import Literal
 
+from edgewise import phrases
 from edgewise.campaign.jobs import Event
 from edgewise.campaign.report import Witness
 from edgewise.errors import UserError
-from edgewise.lsp import source_edits, wording
+from edgewise.lsp import source_edits
 from edgewise.lsp.arguments import exploration_of, fresh_exploration_of
 from edgewise.lsp.editor import ProgressBar
 from edgewise.lsp.exploration import Exploration
@@ -25,7 +26,7 @@ async def replay(session: Session, subject: Subject) -> object:
     if found := property_named(await session.outlines.present(exploration.path), exploration.name):
         session.display.story = tell_story(replayed, exploration, found, session.documents)
         session.show()
-    session.editor.say(f"Replayed {wording.arguments(replayed.witness)}: {replayed.message}")
+    session.editor.say(f"Replayed {phrases.arguments(replayed.witness)}: {replayed.message}")
     if details := "\n".join(filter(None, [replayed.output, replayed.witness.traceback])):
         session.editor.log(details)
     return replayed.model_dump()
@@ -38,7 +39,7 @@ async def clear(session: Session, subject: Subject) -> None:
 
 async def shrink(session: Session, subject: Subject) -> object:
     shrunk = await _shrunk(session, await exploration_of(session, subject), subject)
-    session.editor.say(f"The simplest input found: {wording.arguments(shrunk)}")
+    session.editor.say(f"The simplest input found: {phrases.arguments(shrunk)}")
     return shrunk.model_dump()
 
 

@@ -3,17 +3,13 @@
 from edgewise.campaign.report import Edge, Hypothesis, Incident, Report, Witness
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.text import code, code_block, escaped, one_line, sentence
-from edgewise.phrases import counted, raised
+from edgewise.phrases import arguments, counted, finding, point
+from edgewise.suite.outcome import counterexamples
 
 ENDINGS = {
     "plateau": "idle, nothing new lately",
     "deadline": "idle, time is up",
     "executions": "idle, run limit reached",
-}
-POINTS = {
-    "entry": "on entry to",
-    "exit": "on return from",
-    "assertion": "before this assertion in",
 }
 INCIDENTS = {
     "timeout": "Timed out",
@@ -62,25 +58,9 @@ def _counts(exploration: Exploration) -> list[str]:
     return [*counts, f"{covered}/{len(edges)} edges"] if edges else counts
 
 
-def arguments(witness: Witness) -> str:
-    return witness.arguments or witness.shown
-
-
-def failure(witness: Witness) -> str:
-    return raised(witness.failure) if witness.failure else witness.about
-
-
 def incident(event: Incident) -> str:
     given = f" with {event.arguments}" if event.arguments else ""
     return f"{INCIDENTS[event.kind]}{given}: {event.detail}"
-
-
-def claim(hypothesis: Hypothesis) -> str:
-    return hypothesis.formula + (f" when {hypothesis.guard}" if hypothesis.guard else "")
-
-
-def place(hypothesis: Hypothesis) -> str:
-    return f"{POINTS[hypothesis.point]} {hypothesis.function}"
 
 
 def never(edge: Edge) -> str:
@@ -108,7 +88,7 @@ def _case_summary(label: str, report: Report) -> list[str]:
         report.message,
         outcomes and f"Runs: {outcomes} (seed {report.seed})",
         report.scope,
-        *(f"Fails with {arguments(w)}" for w in report.witnesses if w.kind == "counterexample"),
+        *(f"Fails with {arguments(w)}" for w in counterexamples(report)),
         *(error.message for error in report.definition_errors),
         *map(incident, report.incidents),
         *(
@@ -119,12 +99,12 @@ def _case_summary(label: str, report: Report) -> list[str]:
         *report.notes,
         *(f"Edgewise itself failed, and went on: {fault}" for fault in report.faults),
     ]
-    return [headline, _bullets([sentence(point) for point in points if point])]
+    return [headline, _bullets([sentence(each) for each in points if each])]
 
 
 def counterexample_hover(label: str, witness: Witness) -> str:
     parts = [f"**Counterexample** to {code(label)}", code_block(arguments(witness))]
-    parts.append(code_block(witness.traceback or failure(witness)))
+    parts.append(code_block(witness.traceback or finding(witness)))
     if witness.notes:
         parts += ["Notes:", code_block("\n".join(witness.notes))]
     remarks = [
@@ -164,7 +144,7 @@ def hypothesis_hover(exploration: Exploration, case: str, hypothesis: Hypothesis
     }[hypothesis.representable]
     points = [
         *(f"Broken by {code(arguments(found[1]))}" for found in refutations if found),
-        f"Held {escaped(place(hypothesis))} under {code(exploration.label(case))}"
+        f"Held {escaped(point(hypothesis))} under {code(exploration.label(case))}"
         + (" until then" if refuted else " in every observed run. That is not a proof"),
         f"Why it matters: {sentence(hypothesis.relevance)}",
         f"Distinct inputs in support: {support or 'none'}; confidence {hypothesis.confidence:.3f}",
@@ -179,4 +159,4 @@ def hypothesis_hover(exploration: Exploration, case: str, hypothesis: Hypothesis
 
 
 def _bullets(points: list[str]) -> str:
-    return "\n".join(f"- {point}" for point in points)
+    return "\n".join(f"- {each}" for each in points)

@@ -18,6 +18,7 @@ from edgewise.page.markup import Content, Markup, join, sentence, tag
 from edgewise.page.timeline import timeline
 from edgewise.quoting import Sources
 from edgewise.runtimes.protocol import Failure
+from edgewise.suite.outcome import counterexamples
 
 _SHOWN = 8
 """Entries of a section. The rest are folded away."""
@@ -32,7 +33,7 @@ def campaign_body(
         yield tag("p", "message", sentence(report.message))
     if report.storage_problem:
         yield tag("p", "finding message", report.storage_problem)
-    yield (_counterexample(each) for each in report.witnesses if each.kind == "counterexample")
+    yield map(_counterexample, counterexamples(report))
     yield map(_definition_error, report.definition_errors)
     yield _section("Incidents", list(map(_incident, report.incidents)))
     yield tag("div", "figures", timeline(report), budget([report], filter(None, [decisions])))
@@ -74,7 +75,7 @@ def _counterexample(witness: Witness) -> Markup:
         "div",
         "finding",
         tag("h3", None, phrases.witness_heading(witness)),
-        tag("pre", "input", witness.arguments or witness.shown),
+        tag("pre", "input", phrases.arguments(witness)),
         tag("pre", None, traceback.rstrip()),
         (tag("pre", None, f"Note: {note}") for note in witness.notes),
         tag("p", "quiet", "Replay: ", tag("code", None, f"edgewise replay {witness.id}")),

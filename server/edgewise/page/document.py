@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from edgewise.campaign.report import DecisionTrace, Report, Verdict
+from edgewise.campaign.report import Verdict
 from edgewise.page.budget import bar, budget
 from edgewise.page.campaign import campaign_body
 from edgewise.page.markup import Content, Markup, join, tag
@@ -27,20 +27,14 @@ _MOST_OPEN = 3
 
 
 def render_page(
-    root: Path,
-    campaigns: Sequence[tuple[Report, DecisionTrace | None]],
-    buffers: Mapping[str, str] | None = None,
-) -> str:
-    """`buffers` is the unsaved text that the campaigns saw, by absolute path."""
-    return render_outcomes([Outcome(root, *each) for each in campaigns], buffers=buffers)
-
-
-def render_outcomes(
     outcomes: Sequence[Outcome],
     remarks: Sequence[str] = (),
     buffers: Mapping[str, str] | None = None,
 ) -> str:
-    """The result is ASCII, so that it survives any locale and any viewer."""
+    """The result is ASCII, so that it survives any locale and any viewer.
+
+    `buffers` is the unsaved text that the campaigns saw, by absolute path.
+    """
     roots = list(dict.fromkeys(outcome.root for outcome in outcomes))
     subject = outcomes[0].report.property if len(outcomes) == 1 else _projects(roots)
     style = files("edgewise.page").joinpath("style.css").read_text("utf-8")

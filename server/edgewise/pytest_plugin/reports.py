@@ -9,7 +9,7 @@ from edgewise.campaign.report import Report, Verdict
 from edgewise.cli.terminal import Line, plain_text
 from edgewise.cli.text_report import report_lines
 from edgewise.cli.view import View
-from edgewise.phrases import VERDICTS, witness_heading
+from edgewise.phrases import VERDICTS, arguments, witness_heading
 from edgewise.suite.outcome import Outcome, counterexamples, headline, is_alarm
 
 _UNRELATED: dict[str, list[object]] = {"edges": [], "hypotheses": []}
@@ -32,7 +32,7 @@ def amend(test: pytest.TestReport, outcome: Outcome, pytest_options: Iterable[st
     if test.failed:
         for witness in found:
             replay = f"Replay: {view.command('replay', witness.id)}"
-            lines = [witness_heading(witness), witness.arguments or witness.shown, replay]
+            lines = [witness_heading(witness), arguments(witness), replay]
             test.sections.append(("Edgewise", plain_text(map(Line, lines))))
     elif found or (test.passed and is_alarm(campaign)):
         reason = headline(campaign)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edgewise.campaign.report import DecisionTrace, Incident, Report, Witness
-from edgewise.phrases import VERDICTS, incident_heading, raised
+from edgewise.phrases import VERDICTS, arguments, finding, incident_heading
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ def is_alarm(report: Report) -> bool:
 def headline(report: Report) -> str:
     """One line on why it is an alarm, or was skipped."""
     reasons = [
-        f"{raised(each.failure) if each.failure else each.about}".partition("\n")[0]
-        + f" with {each.arguments or each.shown}"
+        finding(each).partition("\n")[0] + f" with {arguments(each)}"
         for each in counterexamples(report)
         if report.verdict == "counterexample"
     ]

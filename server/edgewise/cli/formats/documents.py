@@ -16,9 +16,9 @@ def document(name: str, run: FinishedRun) -> str:
                 {"campaigns": campaigns, "errors": run.errors, "interrupted": run.interrupted}
             )
         case "html":
-            from edgewise.page import render_outcomes
+            from edgewise.page.document import render_page
 
-            return render_outcomes(run.outcomes, run.problems())
+            return render_page(run.outcomes, run.problems())
         case "sarif":
             from edgewise.cli.formats.sarif import sarif_log
 

@@ -66,9 +66,9 @@ def _findings(outcome: Outcome) -> Iterator[Json]:
         failure = witness.failure
         result = finding(
             "counterexample",
-            phrases.raised(failure) if failure else witness.about,
+            phrases.finding(witness),
             failure.exception if failure else "",
-            witness.arguments or witness.shown,
+            phrases.arguments(witness),
             witness=witness.id,
             arguments=witness.arguments,
         )
