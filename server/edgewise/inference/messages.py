@@ -168,6 +168,11 @@ class Cell(NamedTuple):
     has_fixed_length: bool = False
     """Values of its type are used as records, so their length is no news."""
 
+    @property
+    def value(self) -> tuple[object, ...]:
+        """Equal for two cells that hold the same."""
+        return self.kind, self.type, self.number, self.length, self.content
+
 
 class Row(BaseModel):
     points: list[str]

@@ -68,7 +68,7 @@ def unchanged(point: Point, table: Table) -> dict[str, str]:
     for variable in point.variables:
         if variable.before:
             pairs = ((row.get(variable.text), row.get(variable.before)) for row in table.rows)
-            if all((now and now[:5]) == (old and old[:5]) for now, old in pairs):
+            if all((now and now.value) == (old and old.value) for now, old in pairs):
                 names[variable.before] = variable.text
     return names
 
@@ -108,10 +108,10 @@ class Scene:
         """A local that merely holds the result, an input or an earlier local."""
         if column.role != "local":
             return False
-        shape = [cell[:5] for cell in column.cells]
+        shape = [cell.value for cell in column.cells]
         for other in self.columns:
             if other is column:
                 break
-            if shape == [cell[:5] for cell in other.cells]:
+            if shape == [cell.value for cell in other.cells]:
                 return True
         return False

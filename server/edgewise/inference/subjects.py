@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from edgewise.inference.formulas import LEAVES, Tree, var
+from edgewise.inference import formulas
+from edgewise.inference.formulas import Tree, var
 from edgewise.inference.messages import Point, PointKind, Premise, Role, Variable
 from edgewise.inference.outlines import Outline, Statement, step, stored_names, walk
 from edgewise.inference.premises import CallSite, Reading, State
@@ -71,21 +72,13 @@ class Description:
 
     def guards(self) -> list[Tree]:
         """The function's own conditions that speak only of its inputs."""
-        inputs = {self._initial(text): var(f"old({text})") for text in self._inputs}
-
-        def renamed(tree: Tree) -> Tree:
-            if tree[0] == "var":
-                return inputs[tree]
-            return tree if tree[0] in LEAVES else (tree[0], *map(renamed, tree[1:]))
-
+        names = {self._initial(text)[1]: f"old({text})" for text in self._inputs}
         guards = []
         for condition in self._reading.conditions:
             while condition[0] == "not":
                 condition = condition[1]
-            try:
-                guards.append(renamed(condition))
-            except KeyError:
-                continue
+            if all(each in names for each in formulas.variables(condition)):
+                guards.append(formulas.renamed(condition, names))
         return guards
 
     def _exits(self, contexts: list[list[Premise]]) -> list[Point]:
