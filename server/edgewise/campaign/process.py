@@ -5,37 +5,16 @@ It touches no project until a job names one, so the server can start it ahead of
 
 import json
 import os
-import queue
-import threading
-import time
 import traceback
-from typing import BinaryIO
 
 from edgewise.campaign.host import Host
 from edgewise.campaign.jobs import STOP, Event, Job, encode
+from edgewise.children import stoppable, take_stdio
 from edgewise.errors import UserError
 from edgewise.runtimes.reaper import end_tree
-from edgewise.stdio import take_stdio
 
 NICENESS = 10
 EXIT_GRACE = 2.0
-
-Inbox = queue.SimpleQueue[tuple[Job, threading.Event] | None]
-
-
-def _listen(incoming: BinaryIO, inbox: Inbox) -> None:
-    stop = threading.Event()
-    for line in incoming:
-        if line == STOP:
-            stop.set()
-        else:
-            stop = threading.Event()
-            inbox.put((Job.model_validate(json.loads(line)), stop))
-    stop.set()
-    inbox.put(None)
-    # The server is gone, so nobody else would end a job that hangs.
-    time.sleep(EXIT_GRACE)
-    end_tree(os.getpid())
 
 
 def main() -> None:
@@ -48,13 +27,12 @@ def main() -> None:
         outgoing.write(encode(event))
         outgoing.flush()
 
-    inbox: Inbox = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(incoming, inbox), daemon=True).start()
+    jobs = (None if line == STOP else Job.model_validate(json.loads(line)) for line in incoming)
     host = Host(send)
     try:
-        while task := inbox.get():
+        for job, stop in stoppable(jobs, EXIT_GRACE, lambda: end_tree(os.getpid())):
             try:
-                event = host.do(*task)
+                event = host.do(job, stop)
             except UserError as error:
                 event = Event(error=str(error))
             except BrokenPipeError:

@@ -2,23 +2,15 @@
 
 import asyncio
 import json
-import sys
 from collections.abc import Callable
-from pathlib import Path
 
-import edgewise
 from edgewise.campaign.jobs import STOP, Event, Job, encode
+from edgewise.children import child_command
 from edgewise.runtimes.reaper import end_tree
 
 OVERRUN_GRACE = 10.0
 STOP_GRACE = 3.0
 LONGEST_MESSAGE = 256 * 2**20
-
-# Isolated mode keeps the workspace off the import path. It also drops the user's site-packages,
-# where Edgewise may be installed, so that one folder is put back.
-BOOTSTRAP = (
-    "import sys; sys.path.append(sys.argv[1]); from edgewise.campaign.process import main; main()"
-)
 
 
 class ChildLost(Exception):
@@ -69,7 +61,7 @@ class Child:
     async def _living(self) -> asyncio.subprocess.Process:
         if self._process is None or self._process.returncode is not None:
             self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-I", "-c", BOOTSTRAP, Path(edgewise.__file__).parents[1]),
+                *child_command("edgewise.campaign.process", "-I"),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 limit=LONGEST_MESSAGE,

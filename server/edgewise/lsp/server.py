@@ -6,8 +6,8 @@ import gc
 import threading
 from typing import BinaryIO
 
+from edgewise.children import take_stdio
 from edgewise.lsp.child import Child
-from edgewise.stdio import take_stdio
 
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """A long file's syntax tree and lenses are many objects, and none of them is in a cycle."""

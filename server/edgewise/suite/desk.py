@@ -2,9 +2,8 @@
 
 import contextlib
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from queue import SimpleQueue
 from threading import Event
 from typing import Protocol, TypeVar
 
@@ -31,9 +30,6 @@ class Failed:
     """The result of a task that could not be done."""
 
     message: str
-
-
-Inbox = SimpleQueue[tuple[Task[object], Event] | None]
 
 
 class Desk:
@@ -72,12 +68,12 @@ class Desk:
                 runtime.close()
 
 
-def serve(inbox: Inbox, send: Callable[[object], None]) -> None:
-    """Answers each task with any amount of Progress and then its result, until it gets None."""
+def serve(tasks: Iterable[tuple[Task[object], Event]], send: Callable[[object], None]) -> None:
+    """Answers each task with any amount of Progress and then its result."""
     desk = Desk(send)
     try:
-        while given := inbox.get():
-            send(_attempt(desk, *given))
+        for task, stop in tasks:
+            send(_attempt(desk, task, stop))
     finally:
         desk.clear()
 

@@ -4,21 +4,17 @@ import contextlib
 import os
 import pickle
 import subprocess
-import sys
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
+from functools import partial
+from queue import SimpleQueue
 from threading import Event, Thread
 from typing import IO, Any
 
-import edgewise
-from edgewise.stdio import take_stdio
-from edgewise.suite.desk import Failed, Inbox, Task, serve
+from edgewise.children import child_command, stoppable, take_stdio
+from edgewise.suite.desk import Failed, Task, serve
 
 CLOSING_SECONDS = 5.0
-# -P keeps the working folder, which is the user's project, off the import path.
-_BOOTSTRAP = "import sys; sys.path.append(sys.argv[1]); import edgewise.suite.lanes as m; m.main()"
 
 Listener = Callable[["Lane", object], None]
 """Called from another thread with each Progress and each result."""
@@ -45,11 +41,10 @@ class ThreadLane(Lane):
     """Costs nothing to start, which matters to a run of one property."""
 
     def __init__(self, listener: Listener) -> None:
-        self._inbox = Inbox()
+        self._inbox: SimpleQueue[tuple[Task[object], Event] | None] = SimpleQueue()
         self._stop = Event()
-        self._thread = Thread(
-            target=serve, args=(self._inbox, lambda news: listener(self, news)), daemon=True
-        )
+        tasks = iter(self._inbox.get, None)
+        self._thread = Thread(target=serve, args=(tasks, partial(listener, self)), daemon=True)
         self._thread.start()
 
     def give(self, task: Task[object]) -> None:
@@ -71,7 +66,7 @@ class ProcessLane(Lane):
     def __init__(self, listener: Listener, environment: Mapping[str, str] | None = None) -> None:
         # In a session of its own, so that Ctrl-C reaches it only as our request to stop.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOTSTRAP, str(Path(edgewise.__file__).parents[1])],
+            child_command(__name__, "-P"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
@@ -128,26 +123,10 @@ def _messages(stream: IO[bytes]) -> Iterator[Any]:
 def main() -> None:
     """The other end of a ProcessLane. None in place of a task stops the present one."""
     incoming, outgoing = take_stdio()
-    inbox = Inbox()
-
-    def listen() -> None:
-        stop = Event()
-        for task in _messages(incoming):
-            if task is None:
-                stop.set()
-            else:
-                stop = Event()
-                inbox.put((task, stop))
-        stop.set()
-        inbox.put(None)
-        # The parent may be dead, and then nobody else would end a task that hangs.
-        time.sleep(CLOSING_SECONDS)
-        os._exit(1)
 
     def send(news: object) -> None:
         with contextlib.suppress(BrokenPipeError):
             _write(outgoing, news)
 
-    Thread(target=listen, daemon=True).start()
-    serve(inbox, send)
+    serve(stoppable(_messages(incoming), CLOSING_SECONDS, lambda: os._exit(1)), send)
     os._exit(0)
