@@ -6,8 +6,6 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from lsprotocol import types
-
 from edgewise import phrases
 from edgewise.campaign.report import DecisionTrace, Hypothesis
 from edgewise.digests import digest
@@ -32,7 +30,7 @@ async def execute(session: Session, handler: Handler, argument: object = None) -
         session.check_text()
         return await handler(session, read_subject(session, argument))
     except UserError as error:
-        session.editor.say(f"Edgewise: {error}", types.MessageType.Warning)
+        session.editor.warn(str(error))
         return None
 
 
@@ -143,8 +141,8 @@ async def restore(session: Session, subject: Subject) -> None:
 async def toggle(session: Session, subject: Subject) -> None:
     if not subject.kind:
         raise UserError("Name the kind of mark to switch.")
-    switched = {subject.kind: not session.options.shows(subject.kind)}
-    session.configure({"diagnostics": session.options.diagnostics | switched})
+    switched = {subject.kind: not session.editor.options.shows(subject.kind)}
+    session.editor.configure({"diagnostics": session.editor.options.diagnostics | switched})
     session.show()
 
 

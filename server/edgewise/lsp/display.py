@@ -1,7 +1,7 @@
 """Decides which marks are on show, and keeps the editor up to date with them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.following import LineShift
 from edgewise.lsp.marks import Mark, Marker
 from edgewise.lsp.narration import Story
-from edgewise.lsp.options import EditorOptions, MarkKind, NarrationStyle
+from edgewise.lsp.options import MarkKind, NarrationStyle
 from edgewise.lsp.subject import Subject
 
 SWITCHED_KINDS: dict[MarkKind, str] = {
@@ -35,15 +35,12 @@ class _Shown:
 
 
 class Display:
-    def __init__(
-        self, editor: Editor, documents: Documents, options: Callable[[], EditorOptions]
-    ) -> None:
+    def __init__(self, editor: Editor, documents: Documents) -> None:
         self.dismissals = Dismissals()
         self.story: Story | None = None
         """The last replay, until the text changes."""
         self._editor = editor
         self._documents = documents
-        self._options = options
         self._shown: dict[Exploration, _Shown] = {}
         self._files: dict[Path, list[Mark]] = {}
         self._story_told: Story | None = None
@@ -51,19 +48,19 @@ class Display:
     @property
     def narration(self) -> NarrationStyle:
         refreshes = self._editor.supports("workspace.inlay_hint.refresh_support")
-        return self._options().narration or ("hints" if refreshes else "diagnostics")
+        return self._editor.options.narration or ("hints" if refreshes else "diagnostics")
 
     def marks_in(self, path: Path) -> list[Mark]:
         return self._files.get(path, [])
 
     def marker(self, exploration: Exploration) -> Marker:
         shown = partial(self._is_wanted, exploration.root)
-        return Marker(exploration, self._documents, shown, self._options().debug)
+        return Marker(exploration, self._documents, shown, self._editor.options.debug)
 
     def switches(self, exploration: Exploration) -> list[types.Command]:
         """The commands that no mark offers."""
         command = Subject(uri=self._documents.uri(exploration.path), name=exploration.name).command
-        shows = self._options().shows
+        shows = self._editor.options.shows
         commands = [
             command(f"{'Hide' if shows(kind) else 'Show'} Edgewise's {marks}", "toggle", kind=kind)
             for kind, marks in SWITCHED_KINDS.items()
@@ -81,7 +78,7 @@ class Display:
         if self.story and not self.story.holds(self._documents):
             self.story = None
         notes = follow(self.story.marks) if self.story else []
-        notes = notes if self._options().shows("replay") else []
+        notes = notes if self._editor.options.shows("replay") else []
         self._files = defaultdict(list)
         for marks in (*(shown.fresh + shown.earlier for shown in self._shown.values()), notes):
             for mark in marks:
@@ -98,7 +95,7 @@ class Display:
             uri, version = self._documents.uri(path), marks[0].document.version
             if found := views.diagnostics(m for m in marks if with_notes or m.kind != "replay"):
                 diagnostics[uri] = version, found
-            if self._options().coverage and (decisions := views.decisions(marks)):
+            if self._editor.options.coverage and (decisions := views.decisions(marks)):
                 coverage[uri] = version, decisions
         self._editor.publish(diagnostics)
         self._editor.publish_coverage(coverage)
@@ -124,7 +121,7 @@ class Display:
         ]
         basis = (
             *(exploration.news, exploration.state, exploration.stale, exploration.found),
-            *(focused, self._options(), len(self.dismissals.of(root))),
+            *(focused, self._editor.options, len(self.dismissals.of(root))),
         )
         fresh = before.fresh
         if basis != before.basis or not all(map(follow.is_current, fresh)):
@@ -139,7 +136,7 @@ class Display:
                 yield from marker.source_marks()
 
     def _is_wanted(self, root: Path, mark: Mark) -> bool:
-        switched_on = mark.kind is None or self._options().shows(mark.kind)
+        switched_on = mark.kind is None or self._editor.options.shows(mark.kind)
         return switched_on and mark.key not in self.dismissals.of(root)
 
 

@@ -1,4 +1,4 @@
-"""Everything that the server tells or asks the editor unprompted."""
+"""The editor at the other end: its options, and all that it is told or asked unprompted."""
 
 import asyncio
 import contextlib
@@ -11,6 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from edgewise.lsp.options import EditorOptions
 from edgewise.lsp.text import notice, one_line
 from edgewise.runtimes.found import NODE_SUFFIXES
 
@@ -26,11 +27,17 @@ Files = dict[str, tuple[int | None, list[Item]]]
 class Editor:
     def __init__(self, server: LanguageServer) -> None:
         self.server = server
+        self.options = EditorOptions()
         self._tasks: set[asyncio.Task[object]] = set()
         self._diagnostics: Files[types.Diagnostic] = {}
         self._coverage: Files[dict[str, Any]] = {}
         self._warned: set[str] = set()
         self._lenses_changed = asyncio.Event()
+
+    def configure(self, changes: object) -> None:
+        self.options, refusals = self.options.updated(changes)
+        if refusals:
+            self.warn(" ".join(refusals))
 
     def spawn(self, work: Coroutine[None, None, object]) -> None:
         """Run in the background. The event loop alone would not keep the task alive."""
@@ -57,10 +64,13 @@ class Editor:
     def notify(self, method: str, params: object) -> None:
         self.server.protocol.notify(method, params)
 
+    def warn(self, text: str) -> None:
+        self.say(f"Edgewise: {text}", types.MessageType.Warning)
+
     def warn_once(self, text: str) -> None:
         if text not in self._warned:
             self._warned.add(text)
-            self.say(f"Edgewise: {text}", types.MessageType.Warning)
+            self.warn(text)
 
     def say(self, text: str, level: types.MessageType = types.MessageType.Info) -> None:
         self.server.window_show_message(types.ShowMessageParams(type=level, message=notice(text)))

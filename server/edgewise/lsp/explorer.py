@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import re
 import traceback
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
@@ -14,8 +14,8 @@ from edgewise.campaign.report import Report
 from edgewise.errors import UserError
 from edgewise.lsp.child import Child, ChildLost
 from edgewise.lsp.documents import Documents
+from edgewise.lsp.editor import Editor
 from edgewise.lsp.exploration import Exploration, State
-from edgewise.lsp.options import EditorOptions
 from edgewise.lsp.outlines import Outlines, property_named
 from edgewise.lsp.setups import Setups, manifest
 from edgewise.settings import load_settings
@@ -48,15 +48,14 @@ class Search:
 
 @dataclass
 class Explorer:
+    editor: Editor
     documents: Documents
     outlines: Outlines
     setups: Setups
-    options: Callable[[], EditorOptions]
     on_change: Callable[[Exploration], None]
     on_progress: Callable[[Exploration], None]
     on_rest: Callable[[], None]
     """A search has come to its own end."""
-    spawn: Callable[[Coroutine[None, None, object]], None]
     child: Child
     search: Search | None = None
     examinations: dict[asyncio.Event, Exploration] = field(default_factory=dict)
@@ -80,7 +79,7 @@ class Explorer:
         exploration.revision = self.documents.revision
         self.search = search = Search(exploration, aim)
         self._settle(exploration, "running")
-        self.spawn(self._run(search))
+        self.editor.spawn(self._run(search))
 
     def stop(self, state: State = "idle") -> None:
         if search := self.search:
@@ -150,7 +149,7 @@ class Explorer:
         finally:
             del self.examinations[cancel]
             if resumed and resumed is self.search:
-                self.spawn(self._run(resumed))
+                self.editor.spawn(self._run(resumed))
         if cancel.is_set():
             raise UserError(f"The {op} was cancelled.")
         if event.error:
@@ -209,14 +208,15 @@ class Explorer:
             return "skipped", next(iter(reasons), "The test runner does not collect it.")
 
         in_project = settings.budget if "budget" in settings.model_fields_set else None
-        budget = self.options().budget or in_project or DEFAULT_BUDGET
+        budget = self.editor.options.budget or in_project or DEFAULT_BUDGET
         job.seconds = max(budget / len(cases), min(budget, LEAST_BUDGET_OF_A_CASE))
         if aim:
             job.edge, job.hypothesis = aim.edge, aim.hypothesis
         # First those that an interrupted search never got to, and of these the ones that failed.
         cases.sort(key=lambda case: (case in exploration.reports, case not in exploration.failing))
-        for job.property in cases:
-            record = partial(self._record, exploration, exploration.epoch, job.property)
+        for case in cases:
+            job.property = case
+            record = partial(self._record, exploration, exploration.epoch, case)
             event = await self.child.ask(job, record, search.stop)
             if error := event.error or _syntax_error(event.report):
                 raise UserError(error)

@@ -56,7 +56,7 @@ class Server(LanguageServer):
 
 def initialize(ls: Server, params: types.InitializeParams) -> None:
     ls.session.documents.codec = ls.workspace.position_codec
-    ls.session.configure(params.initialization_options)
+    ls.session.editor.configure(params.initialization_options)
     folders_changed(ls, None)
 
 

@@ -67,7 +67,7 @@ class Marker:
 
     def property_mark(self, document: Document, found: FoundProperty, consented: bool) -> Mark:
         exploration, command = self._exploration, self._subject.command
-        status = wording.status(exploration) if consented else "needs your consent to run"
+        status = wording.status(exploration) if consented else wording.NEEDS_CONSENT
         if exploration.state == "running":
             switch = command("Stop exploring", "stop")
         else:

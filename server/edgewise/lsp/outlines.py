@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 
 from edgewise.errors import UserError
 from edgewise.lsp.documents import Document, Documents
+from edgewise.lsp.editor import Editor
 from edgewise.lsp.following import LineShift
 from edgewise.project import Language
 from edgewise.runtimes.discovery import find_properties
@@ -27,12 +28,9 @@ Result = TypeVar("Result")
 
 
 class Outlines:
-    def __init__(
-        self, documents: Documents, warn: Callable[[str], None], on_late: Callable[[], None]
-    ) -> None:
+    def __init__(self, editor: Editor, documents: Documents) -> None:
         self._documents = documents
-        self._warn = warn
-        self._on_late = on_late
+        self._editor = editor
         self._threads: dict[Language, ThreadPoolExecutor]
         self._threads = defaultdict(lambda: ThreadPoolExecutor(1))
         self._readings: WeakKeyDictionary[Document, asyncio.Task[Outline]] = WeakKeyDictionary()
@@ -58,7 +56,7 @@ class Outlines:
                     return outline
         document = self._documents.get(path)
         if not (reading := self._reading(document)).done():
-            reading.add_done_callback(lambda _: self._on_late())
+            reading.add_done_callback(lambda _: self._editor.refresh_lenses())
         earlier, properties = self._last_parsed.get(path, (document, []))
         shift = LineShift(earlier.lines, document.lines)
         return list(filter(None, map(shift.property, properties)))
@@ -89,7 +87,7 @@ class Outlines:
         except SyntaxError:
             return None
         except UserError as error:
-            self._warn(str(error))
+            self._editor.warn_once(str(error))
             return []
 
     async def _parses(self, document: Document) -> bool:

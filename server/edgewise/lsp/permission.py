@@ -1,6 +1,5 @@
 """Asks for the user's consent to run a workspace's code."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from pygls.exceptions import JsonRpcException
@@ -14,16 +13,15 @@ REFUSE, ALLOW = "Not now", "Allow"
 
 
 class Permission:
-    def __init__(self, editor: Editor, documents: Documents, vouched: Callable[[], bool]) -> None:
+    def __init__(self, editor: Editor, documents: Documents) -> None:
         self._editor = editor
         self._documents = documents
-        self._vouched = vouched
         self._asked: set[Path] = set()
         self._revoked: set[Path] = set()
 
     def given(self, root: Path) -> bool:
         """Read afresh each time, since the command line can grant and revoke it too."""
-        vouched = self._vouched() and self.workspace(root) not in self._revoked
+        vouched = self._editor.options.trusted and self.workspace(root) not in self._revoked
         return vouched or consent.is_trusted(root)
 
     def workspace(self, root: Path) -> Path:

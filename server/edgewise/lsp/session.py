@@ -14,7 +14,6 @@ from edgewise.lsp.editor import Editor
 from edgewise.lsp.exploration import Exploration
 from edgewise.lsp.explorer import Aim, Explorer
 from edgewise.lsp.marks import Mark
-from edgewise.lsp.options import EditorOptions
 from edgewise.lsp.outlines import Outlines, property_at, property_named
 from edgewise.lsp.pacing import CURSOR_REST, EDIT_REST, TYPING_REST, Debounce, Typing
 from edgewise.lsp.permission import Permission
@@ -26,27 +25,25 @@ from edgewise.runtimes.found import FoundProperty
 class Session:
     def __init__(self, editor: Editor, child: Child) -> None:
         self.editor = editor
-        self.options = EditorOptions()
         self.documents = documents = Documents()
         self.explorations: dict[tuple[Path, str], Exploration] = {}
         self.focus: Exploration | None = None
         self.client_reports_cursor = False
         self.test_run = asyncio.Lock()
         """Held while a client waits for a search, which the cursor must not interrupt."""
-        self.outlines = Outlines(documents, editor.warn_once, editor.refresh_lenses)
-        self.permission = Permission(editor, documents, lambda: self.options.trusted)
-        self.setups = Setups(documents, lambda: self.options, self.permission.given)
-        self.display = Display(editor, documents, lambda: self.options)
-        self.announcer = Announcer(editor, documents, lambda: self.options, self.stop)
+        self.outlines = Outlines(editor, documents)
+        self.permission = Permission(editor, documents)
+        self.setups = Setups(editor, documents, self.permission)
+        self.display = Display(editor, documents)
+        self.announcer = Announcer(editor, documents, self.stop)
         self.explorer = Explorer(
+            editor,
             documents,
             self.outlines,
             self.setups,
-            lambda: self.options,
             on_change=self._changed,
             on_progress=self._tell,
             on_rest=self._revisit_failures,
-            spawn=editor.spawn,
             child=child,
         )
         self._under_cursor: Exploration | None = None
@@ -56,15 +53,10 @@ class Session:
         self._revision_seen = 0
         self._warmed_up: set[str] = set()
 
-    def configure(self, changes: object) -> None:
-        self.options, refusals = self.options.updated(changes)
-        if refusals:
-            self.editor.say(f"Edgewise: {' '.join(refusals)}", types.MessageType.Warning)
-
     def reconfigure(self, changes: object) -> None:
-        self.configure(changes)
+        self.editor.configure(changes)
         focus = self.focus
-        if focus and focus.state == "cannot-run" and self.options.mode != "manual":
+        if focus and focus.state == "cannot-run" and self.editor.options.mode != "manual":
             self.explorer.start(focus)
         self.show()
 
@@ -108,7 +100,9 @@ class Session:
         """Start each language's runtime when its first test file is opened."""
         for found in (await self.outlines.of(self.documents.get(path)) or [])[:1]:
             exploration = self.exploration(path, found, keep=False)
-            wanted = self.options.mode != "manual" and exploration.language not in self._warmed_up
+            wanted = (
+                self.editor.options.mode != "manual" and exploration.language not in self._warmed_up
+            )
             if wanted and self.permission.given(exploration.root):
                 self._warmed_up.add(exploration.language)
                 await self.explorer.prepare(exploration)
@@ -174,13 +168,13 @@ class Session:
             return
         # The test framework can only be given a counterexample that was found on saved files.
         unstored = focus.ran_unsaved and focus.counterexamples() and not self.setups.unsaved(focus)
-        if self.options.mode == "save" and (unstored or _has_more_to_do(focus)):
+        if self.editor.options.mode == "save" and (unstored or _has_more_to_do(focus)):
             self.editor.spawn(self.explore(focus, None, asked=False))
         elif unstored:
             self._typing_rest.call(EDIT_REST, self._search_again)
 
     def _runs_by_itself(self, exploration: Exploration) -> bool:
-        mode = self.options.mode
+        mode = self.editor.options.mode
         return (
             (mode == "cursor" or (mode == "save" and not self.setups.unsaved(exploration)))
             and exploration.state not in ("new", "stopped")
@@ -226,11 +220,11 @@ class Session:
         previous, self._under_cursor = self._under_cursor, entered
         if not entered or (entered is previous and entered.state != "new"):
             return
-        if self.options.mode == "cursor":
+        if self.editor.options.mode == "cursor":
             if entered is not self.focus or _has_more_to_do(entered):
                 self.editor.spawn(self.explore(entered, None, asked=False))
         elif entered is not self.focus and (
-            self.options.mode == "save" or not self.explorer.search
+            self.editor.options.mode == "save" or not self.explorer.search
         ):
             self.focus = entered
             self._changed(entered)

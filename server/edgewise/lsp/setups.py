@@ -1,14 +1,14 @@
 """What the campaign process needs to know of a project. Nothing gets one without consent."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from edgewise.campaign.jobs import Setup
 from edgewise.campaign.options import Options
 from edgewise.errors import UserError
 from edgewise.lsp.documents import Document, Documents
+from edgewise.lsp.editor import Editor
 from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.options import EditorOptions
+from edgewise.lsp.permission import Permission
 from edgewise.runtimes.found import language_of
 from edgewise.settings import NodeSettings, PythonSettings, load_project
 
@@ -20,32 +20,27 @@ def manifest(exploration: Exploration) -> Path:
 
 
 class Setups:
-    def __init__(
-        self,
-        documents: Documents,
-        options: Callable[[], EditorOptions],
-        consented: Callable[[Path], bool],
-    ) -> None:
+    def __init__(self, editor: Editor, documents: Documents, permission: Permission) -> None:
         self.generation = 0
         """Grows when workers that are alive may hold old code."""
         self.relaunches = 0
         self._documents = documents
-        self._options = options
-        self._consented = consented
+        self._editor = editor
+        self._permission = permission
 
     def unsaved(self, exploration: Exploration) -> list[Document]:
         language = exploration.language
         return [d for d in self._documents.unsaved() if language_of(d.path) == language]
 
     def of(self, exploration: Exploration) -> Setup:
-        root, options = exploration.root, self._options()
-        if not self._consented(root):
+        root, options = exploration.root, self._editor.options
+        if not self._permission.given(root):
             raise UserError(f"Edgewise is not allowed to run the code in {root}.")
         project = load_project(
             root,
             language=exploration.language,
-            python=options.python or None,
-            editor_python=options.editor_python or None,
+            python=options.python,
+            editor_python=options.editor_python,
         )
         project.buffers = {str(d.path): d.source for d in self.unsaved(exploration)}
         return Setup(

@@ -7,22 +7,14 @@ from edgewise.lsp import wording
 from edgewise.lsp.documents import Documents
 from edgewise.lsp.editor import Editor, ProgressBar
 from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.options import EditorOptions
 from edgewise.lsp.text import notice
 from edgewise.suite.outcome import is_alarm
 
 
 class Announcer:
-    def __init__(
-        self,
-        editor: Editor,
-        documents: Documents,
-        options: Callable[[], EditorOptions],
-        on_cancel: Callable[[], None],
-    ) -> None:
+    def __init__(self, editor: Editor, documents: Documents, on_cancel: Callable[[], None]) -> None:
         self._editor = editor
         self._documents = documents
-        self._options = options
         self._on_cancel = on_cancel
         self._bars: dict[Exploration, ProgressBar] = {}
         self._told: dict[Exploration, str] = {}
@@ -45,7 +37,7 @@ class Announcer:
         for report in exploration.reports.values():
             if report.storage_problem:
                 self._editor.warn_once(report.storage_problem)
-        if self._options().status:
+        if self._editor.options.status:
             self._editor.notify("edgewise/status", status)
 
     def status(self, exploration: Exploration, focused: bool) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from edgewise.lsp import views
+from edgewise.lsp import views, wording
 from edgewise.lsp.arguments import exploration_of
 from edgewise.lsp.documents import Document
 from edgewise.lsp.exploration import Exploration
@@ -71,7 +71,7 @@ async def run_test(session: Session, subject: Subject) -> Json:
             raise
     status = session.announcer.status(exploration, exploration is session.focus)
     if not session.permission.given(exploration.root):
-        status |= {"outcome": None, "text": "needs your consent to run"}
+        status |= {"outcome": None, "text": wording.NEEDS_CONSENT}
     marker, fresh = Marker(exploration, session.documents), not exploration.stale
     return status | {
         "outcome": status["outcome"] or "skipped",

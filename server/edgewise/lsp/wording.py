@@ -6,6 +6,7 @@ from edgewise.lsp.text import code, code_block, escaped, one_line, sentence
 from edgewise.phrases import arguments, counted, finding, point
 from edgewise.suite.outcome import counterexamples
 
+NEEDS_CONSENT = "needs your consent to run"
 ENDINGS = {
     "plateau": "idle, nothing new lately",
     "deadline": "idle, time is up",
