@@ -1,4 +1,4 @@
-"""The words in which the terminal, the editor, the page and the files for CI all speak of a campaign."""
+"""The words in which the terminal, the editor, the page and CI's files all speak of a campaign."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,6 +1,6 @@
 import random
 
-from edgewise.lsp.following import LineShift
+from edgewise.lsp.files.following import LineShift
 
 
 def test_a_followed_line_is_the_same_line_even_among_repeated_ones():

@@ -11,8 +11,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from edgewise.lsp.escaping import notice, one_line
 from edgewise.lsp.options import EditorOptions
-from edgewise.lsp.text import notice, one_line
 from edgewise.runtimes.found import NODE_SUFFIXES
 
 REFRESH_INTERVAL = 0.3

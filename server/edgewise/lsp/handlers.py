@@ -12,12 +12,13 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from edgewise.errors import UserError
-from edgewise.lsp import commands, testing, views
-from edgewise.lsp.arguments import read_subject
-from edgewise.lsp.child import Child
-from edgewise.lsp.documents import path_of
+from edgewise.lsp.commands import dispatch, testing
+from edgewise.lsp.commands.arguments import read_subject
 from edgewise.lsp.editor import Editor
+from edgewise.lsp.exploring.child import Child
+from edgewise.lsp.files.documents import path_of
 from edgewise.lsp.session import Session
+from edgewise.lsp.showing import views
 from edgewise.lsp.watch import keep_watch
 
 
@@ -45,7 +46,7 @@ class Server(LanguageServer):
         self.exit_code = 1
         for method, handler in HANDLERS.items():
             self.feature(method)(handler)
-        for verb, command in commands.COMMANDS.items():
+        for verb, command in dispatch.COMMANDS.items():
             self.command(f"edgewise.{verb}")(_command(command))
 
     def report_server_error(self, error: Exception, source: Any) -> None:
@@ -173,9 +174,9 @@ def _infer_cursor(ls: Server, uri: str, position: types.Position) -> None:
         ls.session.cursor_moved(uri, position.line + 1)
 
 
-def _command(handler: commands.Handler) -> Callable[..., Awaitable[object]]:
+def _command(handler: dispatch.Handler) -> Callable[..., Awaitable[object]]:
     async def execute(ls: Server, *arguments: object) -> object:
-        return await commands.execute(ls.session, handler, *arguments[:1])
+        return await dispatch.execute(ls.session, handler, *arguments[:1])
 
     return execute
 

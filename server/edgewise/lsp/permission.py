@@ -5,8 +5,8 @@ from pathlib import Path
 from pygls.exceptions import JsonRpcException
 
 from edgewise import consent
-from edgewise.lsp.documents import Documents
 from edgewise.lsp.editor import Editor
+from edgewise.lsp.files.documents import Documents
 
 # The safe answer comes first, because some editors fill in the first one.
 REFUSE, ALLOW = "Not now", "Allow"

@@ -7,7 +7,7 @@ import threading
 from typing import BinaryIO
 
 from edgewise.children import take_stdio
-from edgewise.lsp.child import Child
+from edgewise.lsp.exploring.child import Child
 
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """A long file's syntax tree and lenses are many objects, and none of them is in a cycle."""

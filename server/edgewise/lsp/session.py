@@ -7,18 +7,18 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from edgewise.lsp.child import Child
-from edgewise.lsp.display import Display
-from edgewise.lsp.documents import Documents, path_of
 from edgewise.lsp.editor import Editor
-from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.explorer import Aim, Explorer
-from edgewise.lsp.marks import Mark
-from edgewise.lsp.outlines import Outlines, property_at, property_named
+from edgewise.lsp.exploring.child import Child
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.exploring.explorer import Aim, Explorer
+from edgewise.lsp.exploring.setups import Setups
+from edgewise.lsp.files.documents import Documents, path_of
+from edgewise.lsp.files.outlines import Outlines, property_at, property_named
 from edgewise.lsp.pacing import CURSOR_REST, EDIT_REST, TYPING_REST, Debounce, Typing
 from edgewise.lsp.permission import Permission
-from edgewise.lsp.setups import Setups
-from edgewise.lsp.status import Announcer
+from edgewise.lsp.showing.display import Display
+from edgewise.lsp.showing.marks import Mark
+from edgewise.lsp.showing.status import Announcer
 from edgewise.runtimes.found import FoundProperty
 
 

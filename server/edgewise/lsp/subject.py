@@ -3,8 +3,8 @@
 from lsprotocol import types
 from pydantic import BaseModel
 
+from edgewise.lsp.escaping import label
 from edgewise.lsp.options import MarkKind
-from edgewise.lsp.text import label
 
 LONGEST_TITLE = 120
 

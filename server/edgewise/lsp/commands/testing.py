@@ -7,12 +7,12 @@ from typing import Any
 
 from lsprotocol import types
 
-from edgewise.lsp import views, wording
-from edgewise.lsp.arguments import exploration_of
-from edgewise.lsp.documents import Document
-from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.marks import Mark, Marker
+from edgewise.lsp.commands.arguments import exploration_of
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.files.documents import Document
 from edgewise.lsp.session import Session
+from edgewise.lsp.showing import views, wording
+from edgewise.lsp.showing.marks import Mark, Marker
 from edgewise.lsp.subject import Subject
 from edgewise.runtimes.discovery import property_files
 from edgewise.runtimes.found import FoundProperty

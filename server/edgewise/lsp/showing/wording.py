@@ -1,8 +1,8 @@
 """Campaign results in words: short plain lines for lenses and messages, Markdown for hovers."""
 
 from edgewise.campaign.report import Edge, Hypothesis, Incident, Report, Witness
-from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.text import code, code_block, escaped, one_line, sentence
+from edgewise.lsp.escaping import code, code_block, escaped, one_line, sentence
+from edgewise.lsp.exploring.exploration import Exploration
 from edgewise.phrases import arguments, counted, finding, point
 from edgewise.suite.outcome import counterexamples
 

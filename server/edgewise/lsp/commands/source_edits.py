@@ -5,7 +5,7 @@ from collections.abc import Callable
 from lsprotocol import types
 
 from edgewise.errors import UserError
-from edgewise.lsp.documents import Document
+from edgewise.lsp.files.documents import Document
 from edgewise.lsp.session import Session
 from edgewise.runtimes.edits import SourceEdit
 

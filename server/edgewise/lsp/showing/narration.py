@@ -9,11 +9,11 @@ from lsprotocol import types
 
 from edgewise import phrases
 from edgewise.campaign.report import Replayed
-from edgewise.lsp.documents import Document, Documents
-from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.marks import Mark
+from edgewise.lsp.escaping import code_block, one_line
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.files.documents import Document, Documents
+from edgewise.lsp.showing.marks import Mark
 from edgewise.lsp.subject import Subject
-from edgewise.lsp.text import code_block, one_line
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.protocol import NarratedStep, Narration
 

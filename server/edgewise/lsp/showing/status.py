@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from edgewise.lsp import wording
-from edgewise.lsp.documents import Documents
 from edgewise.lsp.editor import Editor, ProgressBar
-from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.text import notice
+from edgewise.lsp.escaping import notice
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.files.documents import Documents
+from edgewise.lsp.showing import wording
 from edgewise.suite.outcome import is_alarm
 
 

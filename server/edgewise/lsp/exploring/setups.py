@@ -5,9 +5,9 @@ from pathlib import Path
 from edgewise.campaign.jobs import Setup
 from edgewise.campaign.options import Options
 from edgewise.errors import UserError
-from edgewise.lsp.documents import Document, Documents
 from edgewise.lsp.editor import Editor
-from edgewise.lsp.exploration import Exploration
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.files.documents import Document, Documents
 from edgewise.lsp.permission import Permission
 from edgewise.runtimes.found import language_of
 from edgewise.settings import NodeSettings, PythonSettings, load_project

@@ -10,12 +10,12 @@ from lsprotocol import types
 from edgewise import phrases
 from edgewise.campaign.report import Edge, Hypothesis, Witness
 from edgewise.digests import digest
-from edgewise.lsp import wording
-from edgewise.lsp.documents import Document, Documents
-from edgewise.lsp.exploration import Exploration
+from edgewise.lsp.escaping import one_line, plain
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.files.documents import Document, Documents
 from edgewise.lsp.options import MarkKind
+from edgewise.lsp.showing import wording
 from edgewise.lsp.subject import Subject
-from edgewise.lsp.text import one_line, plain
 from edgewise.runtimes.found import FoundProperty
 from edgewise.runtimes.protocol import Failure, Frame
 

@@ -8,13 +8,13 @@ from edgewise import phrases
 from edgewise.campaign.jobs import Event
 from edgewise.campaign.report import Witness
 from edgewise.errors import UserError
-from edgewise.lsp import source_edits
-from edgewise.lsp.arguments import exploration_of, fresh_exploration_of
+from edgewise.lsp.commands import source_edits
+from edgewise.lsp.commands.arguments import exploration_of, fresh_exploration_of
 from edgewise.lsp.editor import ProgressBar
-from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.narration import tell_story
-from edgewise.lsp.outlines import property_named
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.files.outlines import property_named
 from edgewise.lsp.session import Session
+from edgewise.lsp.showing.narration import tell_story
 from edgewise.lsp.subject import Subject
 from edgewise.runtimes.pinning import pin_edits
 

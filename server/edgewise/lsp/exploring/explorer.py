@@ -12,12 +12,12 @@ from typing import Literal
 from edgewise.campaign.jobs import Event, Job
 from edgewise.campaign.report import Report
 from edgewise.errors import UserError
-from edgewise.lsp.child import Child, ChildLost
-from edgewise.lsp.documents import Documents
 from edgewise.lsp.editor import Editor
-from edgewise.lsp.exploration import Exploration, State
-from edgewise.lsp.outlines import Outlines, property_named
-from edgewise.lsp.setups import Setups, manifest
+from edgewise.lsp.exploring.child import Child, ChildLost
+from edgewise.lsp.exploring.exploration import Exploration, State
+from edgewise.lsp.exploring.setups import Setups, manifest
+from edgewise.lsp.files.documents import Documents
+from edgewise.lsp.files.outlines import Outlines, property_named
 from edgewise.settings import load_settings
 
 DEFAULT_BUDGET = 30.0

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from edgewise.lsp import views
-from edgewise.lsp.dismissals import Dismissals
-from edgewise.lsp.documents import Document, Documents
 from edgewise.lsp.editor import Editor
-from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.following import LineShift
-from edgewise.lsp.marks import Mark, Marker
-from edgewise.lsp.narration import Story
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.files.documents import Document, Documents
+from edgewise.lsp.files.following import LineShift
 from edgewise.lsp.options import MarkKind, NarrationStyle
+from edgewise.lsp.showing import views
+from edgewise.lsp.showing.dismissals import Dismissals
+from edgewise.lsp.showing.marks import Mark, Marker
+from edgewise.lsp.showing.narration import Story
 from edgewise.lsp.subject import Subject
 
 SWITCHED_KINDS: dict[MarkKind, str] = {

@@ -1,8 +1,7 @@
-"""What each `edgewise.*` command does."""
+"""The commands that work on a campaign, its marks, or consent."""
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,27 +10,16 @@ from edgewise.campaign.report import DecisionTrace, Hypothesis
 from edgewise.digests import digest
 from edgewise.errors import UserError
 from edgewise.home import cache_directory
-from edgewise.lsp import source_edits, witness_commands, wording
-from edgewise.lsp.arguments import exploration_of, fresh_exploration_of, read_subject
-from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.explorer import Aim
+from edgewise.lsp.commands import source_edits
+from edgewise.lsp.commands.arguments import exploration_of, fresh_exploration_of
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.exploring.explorer import Aim
 from edgewise.lsp.session import Session
+from edgewise.lsp.showing import wording
 from edgewise.lsp.subject import Subject
 from edgewise.page.document import render_page
 from edgewise.runtimes.pinning import assertion_edits
 from edgewise.suite.outcome import Outcome
-
-Handler = Callable[[Session, Subject], Awaitable[object]]
-
-
-async def execute(session: Session, handler: Handler, argument: object = None) -> object:
-    """Run a command. What the user can put right becomes a message, not a protocol error."""
-    try:
-        session.check_text()
-        return await handler(session, read_subject(session, argument))
-    except UserError as error:
-        session.editor.warn(str(error))
-        return None
 
 
 async def run(session: Session, subject: Subject) -> None:
@@ -74,8 +62,9 @@ async def summary(session: Session, subject: Subject) -> None:
 
 async def hypotheses(session: Session, subject: Subject) -> None:
     exploration = await fresh_exploration_of(session, subject)
+    words = {"supported": "held", "refuted": "refuted"}
     lines = [
-        f"{phrases.formula(h)}: {'held' if h.status == 'supported' else 'refuted'} {phrases.point(h)}"
+        f"{phrases.formula(h)}: {words[h.status]} {phrases.point(h)}"
         for _, h in exploration.hypotheses()
         if subject.function in (None, h.function)
     ]
@@ -164,29 +153,6 @@ async def revoke(session: Session, subject: Subject) -> None:
     session.show()
     folders = ", ".join(str(session.permission.workspace(root)) for root in roots)
     session.editor.say(f"Edgewise no longer runs the code in {folders}.")
-
-
-COMMANDS: dict[str, Handler] = {
-    "run": run,
-    "stop": stop,
-    "reach": reach,
-    "challenge": challenge,
-    "replay": witness_commands.replay,
-    "clear": witness_commands.clear,
-    "shrink": witness_commands.shrink,
-    "pin": witness_commands.pin,
-    "debug": witness_commands.debug,
-    "assert": insert_assertion,
-    "summary": summary,
-    "hypotheses": hypotheses,
-    "explain": explain,
-    "report": report,
-    "dismiss": dismiss,
-    "restore": restore,
-    "toggle": toggle,
-    "trust": trust,
-    "revoke": revoke,
-}
 
 
 async def _projects(session: Session, subject: Subject) -> list[Path]:

@@ -6,10 +6,10 @@ from typing import Any
 
 from lsprotocol import types
 
-from edgewise.lsp.marks import Mark
+from edgewise.lsp.escaping import one_line, without_markup
 from edgewise.lsp.options import MarkKind
+from edgewise.lsp.showing.marks import Mark
 from edgewise.lsp.subject import Subject
-from edgewise.lsp.text import one_line, without_markup
 
 STALE = "Stale: the code has changed since."
 SEVERITIES: dict[MarkKind, types.DiagnosticSeverity] = {

@@ -7,9 +7,9 @@ from pydantic import ValidationError
 
 from edgewise.errors import UserError
 from edgewise.evidence.store import Store
-from edgewise.lsp.documents import path_of
-from edgewise.lsp.exploration import Exploration
-from edgewise.lsp.outlines import property_named
+from edgewise.lsp.exploring.exploration import Exploration
+from edgewise.lsp.files.documents import path_of
+from edgewise.lsp.files.outlines import property_named
 from edgewise.lsp.session import Session
 from edgewise.lsp.subject import Subject
 from edgewise.runtimes.found import language_of

@@ -11,9 +11,9 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from edgewise.errors import UserError
-from edgewise.lsp.documents import Document, Documents
 from edgewise.lsp.editor import Editor
-from edgewise.lsp.following import LineShift
+from edgewise.lsp.files.documents import Document, Documents
+from edgewise.lsp.files.following import LineShift
 from edgewise.project import Language
 from edgewise.runtimes.discovery import find_properties
 from edgewise.runtimes.found import FoundProperty, language_of
