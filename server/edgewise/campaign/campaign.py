@@ -9,12 +9,11 @@ from typing import Self
 
 from edgewise.campaign.archive import Archive
 from edgewise.campaign.bench import Bench
-from edgewise.campaign.challenges import ChallengeQueue
+from edgewise.campaign.challenges.queue import ChallengeQueue
 from edgewise.campaign.crew import Crew, NotReady
 from edgewise.campaign.deadline import Deadline, OutOfTime
 from edgewise.campaign.edge_report import describe_edges, describe_scope
 from edgewise.campaign.edge_search import EdgeQueue
-from edgewise.campaign.memory import Memory
 from edgewise.campaign.options import Options
 from edgewise.campaign.paths import Paths
 from edgewise.campaign.report import (
@@ -26,6 +25,7 @@ from edgewise.campaign.report import (
     Report,
     Witness,
 )
+from edgewise.campaign.resuming.memory import Memory
 from edgewise.campaign.scheduler import Lane, Scheduler
 from edgewise.campaign.triage import Triage
 from edgewise.campaign.verdict import describe_incidents, describe_limits, judge

@@ -38,7 +38,7 @@ def _dispatch(arguments: Namespace, started: float) -> int:
 
             return serve()
         case "run":
-            from edgewise.cli.run import run
+            from edgewise.cli.run.command import run
 
             return run(arguments, started)
         case "list":

@@ -22,6 +22,14 @@ def project_for(
     )
 
 
+def runner_options(arguments: Namespace) -> list[str]:
+    """The options that a later command needs in order to find the same environment."""
+    options = ["--python", arguments.python] if arguments.python else []
+    options += ["--node", arguments.node] if arguments.node else []
+    options += (f"--pytest-arg={each}" for each in arguments.pytest_args)
+    return options + [f"--runner-arg={each}" for each in arguments.runner_args]
+
+
 def _program(given: str | None) -> str | None:
     """A path on the command line starts at the working folder, not at the root."""
     if given and (os.sep in given or os.path.exists(given)):

@@ -3,7 +3,6 @@
 import os
 import shlex
 import sys
-from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -11,14 +10,6 @@ from edgewise.cli.selection import current_root
 from edgewise.cli.terminal import Line, harmless, width
 from edgewise.quoting import Sources
 from edgewise.runtimes.protocol import Span
-
-
-def runner_options(arguments: Namespace) -> list[str]:
-    """The options that a later command needs in order to find the same environment."""
-    options = ["--python", arguments.python] if arguments.python else []
-    options += ["--node", arguments.node] if arguments.node else []
-    options += (f"--pytest-arg={each}" for each in arguments.pytest_args)
-    return options + [f"--runner-arg={each}" for each in arguments.runner_args]
 
 
 def shown_path(path: Path) -> str:

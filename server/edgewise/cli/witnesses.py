@@ -9,13 +9,13 @@ from edgewise.campaign.campaign import Campaign
 from edgewise.campaign.options import Options
 from edgewise.campaign.report import Replayed
 from edgewise.cli import exit_codes
-from edgewise.cli.json_report import witness_json
+from edgewise.cli.formats.json_report import witness_json
+from edgewise.cli.formats.text_report import witness_lines
 from edgewise.cli.progress import clear_status, show_status
-from edgewise.cli.projects import project_for
+from edgewise.cli.projects import project_for, runner_options
 from edgewise.cli.selection import stored_roots
 from edgewise.cli.terminal import Line, Style, show, show_json
-from edgewise.cli.text_report import witness_lines
-from edgewise.cli.view import View, runner_options
+from edgewise.cli.view import View
 from edgewise.errors import UserError
 from edgewise.evidence.records import StoredWitness
 from edgewise.evidence.store import Store

@@ -6,8 +6,8 @@ from typing import TypedDict
 import pytest
 
 from edgewise.campaign.report import Report, Verdict
+from edgewise.cli.formats.text_report import report_lines
 from edgewise.cli.terminal import Line, plain_text
-from edgewise.cli.text_report import report_lines
 from edgewise.cli.view import View
 from edgewise.phrases import VERDICTS, arguments, witness_heading
 from edgewise.suite.outcome import Outcome, counterexamples, headline, is_alarm

@@ -1,1 +1,1 @@
-"""A finished run as a document, in each of the formats that `edgewise run` writes."""
+"""Results as documents, in each of the formats that the command writes."""

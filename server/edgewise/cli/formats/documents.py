@@ -1,7 +1,7 @@
 """Each format's document by name. A format's code is loaded only when it is asked for."""
 
 from edgewise.cli.formats.finished import FinishedRun
-from edgewise.cli.json_report import campaign_json
+from edgewise.cli.formats.json_report import campaign_json
 from edgewise.cli.terminal import Line, json_text, plain_text
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edgewise.campaign.report import Edge
+from edgewise.cli.formats.text_report import report_lines
 from edgewise.cli.terminal import Line
-from edgewise.cli.text_report import report_lines
 from edgewise.cli.view import View
 from edgewise.phrases import counted, tally
 from edgewise.suite.entries import NO_TIME

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Literal
 
 from edgewise import phrases
-from edgewise.campaign.jobs import Event
 from edgewise.campaign.report import Witness
 from edgewise.errors import UserError
+from edgewise.hosting.jobs import Event
 from edgewise.lsp.commands import source_edits
 from edgewise.lsp.commands.arguments import exploration_of, fresh_exploration_of
 from edgewise.lsp.editor import ProgressBar

@@ -4,8 +4,8 @@ import asyncio
 import json
 from collections.abc import Callable
 
-from edgewise.campaign.jobs import STOP, Event, Job, encode
 from edgewise.children import child_command
+from edgewise.hosting.jobs import STOP, Event, Job, encode
 from edgewise.runtimes.reaper import end_tree
 
 OVERRUN_GRACE = 10.0
@@ -61,7 +61,7 @@ class Child:
     async def _living(self) -> asyncio.subprocess.Process:
         if self._process is None or self._process.returncode is not None:
             self._process = await asyncio.create_subprocess_exec(
-                *child_command("edgewise.campaign.process", "-I"),
+                *child_command("edgewise.hosting.process", "-I"),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 limit=LONGEST_MESSAGE,

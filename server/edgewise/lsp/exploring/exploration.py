@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from edgewise.campaign.jobs import Event
 from edgewise.campaign.report import (
     HYPOTHESES_IN_A_FUNCTION,
     HYPOTHESES_ON_A_LINE,
@@ -16,6 +15,7 @@ from edgewise.campaign.report import (
     Report,
     Witness,
 )
+from edgewise.hosting.jobs import Event
 from edgewise.project import Language
 from edgewise.runtimes.found import FoundProperty, language_of
 from edgewise.runtimes.protocol import Failure, Frame

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
-from edgewise.campaign.jobs import Event, Job
 from edgewise.campaign.report import Report
 from edgewise.errors import UserError
+from edgewise.hosting.jobs import Event, Job
 from edgewise.lsp.editor import Editor
 from edgewise.lsp.exploring.child import Child, ChildLost
 from edgewise.lsp.exploring.exploration import Exploration, State

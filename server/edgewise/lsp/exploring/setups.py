@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from edgewise.campaign.jobs import Setup
 from edgewise.campaign.options import Options
 from edgewise.errors import UserError
+from edgewise.hosting.jobs import Setup
 from edgewise.lsp.editor import Editor
 from edgewise.lsp.exploring.exploration import Exploration
 from edgewise.lsp.files.documents import Document, Documents

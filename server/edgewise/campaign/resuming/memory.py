@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from edgewise.campaign.archive import Archive
 from edgewise.campaign.bench import Bench
-from edgewise.campaign.carried import with_earlier
-from edgewise.campaign.challenges import ChallengeQueue
+from edgewise.campaign.challenges.queue import ChallengeQueue
 from edgewise.campaign.edge_search import Attempts, EdgeQueue
-from edgewise.campaign.known_inputs import KnownInputs
 from edgewise.campaign.report import DecisionTrace, Hypothesis, Report
+from edgewise.campaign.resuming.carried import with_earlier
+from edgewise.campaign.resuming.known_inputs import KnownInputs
 from edgewise.campaign.scheduler import Scheduler
 from edgewise.campaign.triage import Triage
 from edgewise.digests import digest

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from edgewise.campaign.challenge_stocks import Stocks
+from edgewise.campaign.challenges.stocks import Stocks
 from edgewise.inference.ledger import MAX_SUBJECTS, Ledger, Site
 from edgewise.inference.messages import (
     Finding,

@@ -11,9 +11,9 @@ from pathlib import Path
 from threading import Event
 
 from edgewise.campaign.report import Report
-from edgewise.cli.collection import Collection, collect
 from edgewise.cli.progress import show_status
 from edgewise.cli.projects import project_for
+from edgewise.cli.run.collection import Collection, collect
 from edgewise.cli.selection import Home, Selector
 from edgewise.errors import UserError
 from edgewise.project import Project

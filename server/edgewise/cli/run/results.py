@@ -10,8 +10,8 @@ from edgewise.cli import exit_codes
 from edgewise.cli.formats.documents import document
 from edgewise.cli.formats.finished import FinishedRun
 from edgewise.cli.progress import clear_status
+from edgewise.cli.projects import runner_options
 from edgewise.cli.terminal import Line, complain, show
-from edgewise.cli.view import runner_options
 from edgewise.errors import UserError
 from edgewise.suite.outcome import Outcome, is_alarm
 

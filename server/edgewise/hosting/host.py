@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edgewise.campaign.campaign import Campaign
-from edgewise.campaign.jobs import Event, Job, Setup
 from edgewise.campaign.report import Progress
 from edgewise.errors import UserError
+from edgewise.hosting.jobs import Event, Job, Setup
 from edgewise.runtimes.launch import launch
 from edgewise.runtimes.runtime import Runtime
 

@@ -7,10 +7,10 @@ import json
 import os
 import traceback
 
-from edgewise.campaign.host import Host
-from edgewise.campaign.jobs import STOP, Event, Job, encode
 from edgewise.children import stoppable, take_stdio
 from edgewise.errors import UserError
+from edgewise.hosting.host import Host
+from edgewise.hosting.jobs import STOP, Event, Job, encode
 from edgewise.runtimes.reaper import end_tree
 
 NICENESS = 10

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from edgewise.campaign.challenge_rounds import Observer
+from edgewise.campaign.challenges.observer import Observer
 from edgewise.campaign.report import Hypothesis
 from edgewise.campaign.targets import Advance, Target
 from edgewise.errors import UserError
@@ -36,8 +36,8 @@ _SEEDS_PLANTED = 2
 class ChallengeQueue:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        self._ledger = Ledger()
-        self._observer = Observer(bench, self._ledger)
+        self.ledger = Ledger()
+        self._observer = Observer(bench, self.ledger)
         self._observation = Target(
             _OBSERVATION_KEY,
             "hypothesis",
@@ -62,7 +62,7 @@ class ChallengeQueue:
         if self._idle_rounds < _PATIENCE:
             # The scheduler knows only witnesses as gains, and would let observation rest.
             self._observation.fruitless = 0
-        wanted = observer.needs_survey or (bench.policy.observed and bool(self._ledger.sites))
+        wanted = observer.needs_survey or (bench.policy.observed and bool(self.ledger.sites))
         affordable = observer.work <= OBSERVATION_SHARE * bench.work + _HEAD_START
         due = (wanted and affordable) or observer.untried_on_counterexamples()
         return [self._observation, *self._open] if due else self._open
@@ -82,36 +82,36 @@ class ChallengeQueue:
         # A campaign may end before they are tried on its last counterexample.
         doubtful = self._observer.untried_on_counterexamples()
         shown = [record for record in self._shown if record not in doubtful]
-        refuted = [record for record in self._ledger.records.values() if record.witness]
+        refuted = [record for record in self.ledger.records.values() if record.witness]
         return [record.as_hypothesis() for record in (*shown, *refuted)]
 
     def candidates(self) -> dict[str, list[dict[str, object]]]:
-        return self._ledger.candidates()
+        return self.ledger.candidates()
 
     def notes(self) -> list[str]:
-        return self._ledger.notes()
+        return self.ledger.notes()
 
     def target_key(self, hypothesis_id: str) -> str:
         return f"hypothesis:{hypothesis_id}"
 
     def watch_for(self, hypothesis_id: str) -> Any:
-        if hypothesis_id not in self._ledger.records:
+        if hypothesis_id not in self.ledger.records:
             raise UserError(f"This campaign has no hypothesis {hypothesis_id}.")
-        return self._observer.refuting_watch(self._ledger.records[hypothesis_id])
+        return self._observer.refuting_watch(self.ledger.records[hypothesis_id])
 
     def _observe(self) -> Advance:
-        observer, ledger = self._observer, self._ledger
+        observer, ledger = self._observer, self.ledger
         before = ledger.evidence
         result = observer.survey() if observer.needs_survey else observer.round()
         self._idle_rounds = 0 if ledger.evidence > before else self._idle_rounds + 1
         return Advance(result)
 
     def _refresh(self) -> None:
-        shown = self._ledger.shown()
+        shown = self.ledger.shown()
         if shown != self._shown:
             self._shown = shown
             self._bench.changed()
-        live = shown if self._bench.policy.observed else self._ledger.active()
+        live = shown if self._bench.policy.observed else self.ledger.active()
         self._open = [self._target(record) for record in live]
 
     def _target(self, record: Record) -> Target:
@@ -146,7 +146,7 @@ class ChallengeQueue:
     def _solve(self, record: Record, advance: Advance) -> None:
         bench = self._bench
         limit = bench.work + _CHALLENGE_WORK
-        watch = Watch(purpose="solve", points=self._ledger.watched_points([record]))
+        watch = Watch(purpose="solve", points=self.ledger.watched_points([record]))
         statuses: list[str] = []
         starts = self._untraced(record)[:_PATHS_TRACED]
         resumed = record.id in self._interrupted
@@ -228,5 +228,5 @@ class ChallengeQueue:
 
     def _watch(self, record: Record) -> Any:
         """Its neighbours are checked too, since the function is being followed anyway."""
-        active = self._ledger.active()
+        active = self.ledger.active()
         return self._observer.watch(other for other in active if other.subject is record.subject)

@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from edgewise.campaign.options import Options
-from edgewise.cli.gathering import Gatherer
-from edgewise.cli.interrupts import stop_on_interrupt
 from edgewise.cli.progress import show_progress
-from edgewise.cli.results import Results
+from edgewise.cli.run.gathering import Gatherer
+from edgewise.cli.run.interrupts import stop_on_interrupt
+from edgewise.cli.run.results import Results
 from edgewise.cli.selection import Home, Selector, select_projects
 from edgewise.errors import UserError
 from edgewise.evidence.store import Store

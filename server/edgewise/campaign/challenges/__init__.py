@@ -1,0 +1,1 @@
+"""The search against hypotheses: observing values, and trying to break what was inferred."""

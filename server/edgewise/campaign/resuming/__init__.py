@@ -1,0 +1,1 @@
+"""What a campaign starts from: examples, saved failures, and earlier campaigns' evidence."""

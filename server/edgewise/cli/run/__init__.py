@@ -1,0 +1,1 @@
+"""`edgewise run`: from selected files to the results of their campaigns."""

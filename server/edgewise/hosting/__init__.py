@@ -1,0 +1,1 @@
+"""The language server's campaign process, which keeps runtimes and campaigns warm."""
