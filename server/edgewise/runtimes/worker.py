@@ -21,7 +21,7 @@ Reply = TypeVar("Reply", bound=BaseModel)
 Poll = Callable[[], None] | None
 """Called while waiting. If it raises, the worker is ended."""
 State = dict[str, Any]
-"""A worker seen from outside: `beat` and `input`, and once it has ended `exit`, `out_of_memory`."""
+"""A worker from outside: `beat` and `input`; once ended, `exit`, `out_of_memory` and `blocks`."""
 
 
 class ToolError(Exception):
@@ -154,8 +154,7 @@ class Worker(ABC):
         if self.alive and self._dismissed:
             with contextlib.suppress(Closed, ValidationError):
                 farewell = _Farewell.model_validate_json(self._lines.receive(seconds) or "{}")
-        self.kill()
-        return farewell.blocks
+        return [*farewell.blocks, *self.kill().get("blocks", ())]
 
     def kill(self) -> State:
         if self.alive:

@@ -49,6 +49,10 @@ class NodeWorker(Worker):
         # The runner may outlive the process that ran the test, and ending it deletes its output.
         if "heap out of memory" in self._process.output():
             state["out_of_memory"] = True
+        # Runners kill the process that ran the test, so it cannot send these as a farewell.
+        with contextlib.suppress(FileNotFoundError):
+            blocks = (self._process.scratch / ".guard-teardown").read_bytes().splitlines()
+            state["blocks"] = [each.decode(errors="replace") for each in blocks]
         return state | {"exit": self._process.finish()}
 
     def collected(self, seconds: float, poll: Poll = None) -> Collected:
