@@ -66,6 +66,20 @@ class Crew:
             self.release(worker)
 
     @contextlib.contextmanager
+    def after_earlier_tests(self) -> Iterator[Worker | None]:
+        """None where they cannot matter or it is not ready. Raises WorkerLost if they are slow."""
+        deadline = self._deadline
+        if not (worker := self._runtime.start_after_earlier_tests(self._property)):
+            yield None
+            return
+        seconds = min(2 * self.start_seconds + deadline.patience, max(deadline.remaining, 0))
+        try:
+            opened = worker.open(self._opening(), seconds + CONFIRMATION_GRACE, deadline.poll)
+            yield worker if opened.status == "ready" else None
+        finally:
+            worker.kill()  # Given time to tear down, it would go on to the later tests.
+
+    @contextlib.contextmanager
     def narrator(self) -> Iterator[Worker]:
         worker = self._open("narrated", 0.0)
         try:
@@ -82,18 +96,20 @@ class Crew:
         for worker in workers:
             self.late_blocks.update(dict.fromkeys(worker.close(end - time.monotonic())))
 
+    def _opening(self) -> Open:
+        # A replacement must not repeat the inputs that its predecessor died on.
+        seed = self.seed + 1_000_003 * self.probe_starts
+        # Less than the watchdog outside allows, since an interrupted worker need not be replaced.
+        patience = 0.7 * (self.patience or self._deadline.patience)
+        return Open(property=self._property, seed=seed, patience=patience)
+
     def _open(self, build: Build, grace: float) -> Worker:
         deadline, started = self._deadline, time.monotonic()
         was_prepared = build in self._starting
         self.prepare(build)
         worker = self._starting.pop(build)
-        # A replacement must not repeat the inputs that its predecessor died on.
-        seed = self.seed + 1_000_003 * self.probe_starts
-        # Less than the watchdog outside allows, since an interrupted worker need not be replaced.
-        patience = 0.7 * (self.patience or deadline.patience)
-        request = Open(property=self._property, seed=seed, patience=patience)
         try:
-            opened = worker.open(request, deadline.remaining + grace, deadline.poll)
+            opened = worker.open(self._opening(), deadline.remaining + grace, deadline.poll)
         except WorkerLost as lost:
             if lost.kind == "late":
                 raise OutOfTime from lost

@@ -1,5 +1,6 @@
 """Looking into executions that went wrong. Nothing is blamed on the user until it repeats."""
 
+import contextlib
 from collections import Counter
 
 from edgewise.campaign.bench import Bench
@@ -8,12 +9,17 @@ from edgewise.campaign.deadline import OutOfTime
 from edgewise.campaign.report import DefinitionError, Incident, Witness
 from edgewise.phrases import raised
 from edgewise.runtimes.protocol import Examined, Failure, Input, Run, Show, Shown
-from edgewise.runtimes.worker import Worker, WorkerLost
+from edgewise.runtimes.worker import ToolError, Worker, WorkerLost
 
 MOST_TRIES = 3
 """To confirm one kind of failure."""
 MOST_FAILURES = 12
 SHRINK_SECONDS = 5.0
+_ONLY_ONCE = (
+    "during the search, but not again in a fresh process. "
+    "The test depends on earlier executions, time or chance."
+)
+_ONLY_ALONE = "alone, but not after the earlier tests of its file."
 
 
 class Triage:
@@ -33,6 +39,7 @@ class Triage:
         self._witnesses = bench.witnesses
         self._may_save = may_save
         self._tries: Counter[str] = Counter()
+        self._fail_only_alone: set[Input] = set()
 
     def look_into_troubles(self) -> None:
         bench = self._bench
@@ -60,10 +67,8 @@ class Triage:
             self._tries[key] = MOST_TRIES
             self.incidents.pop(key, None)
         elif run.failure and not run.failure.overflow:
-            detail = (
-                f"It raised {run.failure.exception} during the search, but not again in a fresh "
-                "process. The test depends on earlier executions, time or chance."
-            )
+            how = _ONLY_ALONE if run.input in self._fail_only_alone else _ONLY_ONCE
+            detail = f"It raised {run.failure.exception} {how}"
             flaky = Incident(kind="flaky", arguments=run.shown, detail=detail, count=0)
             self.incidents.setdefault(key, flaky).count += 1
             self._bench.changed()
@@ -137,17 +142,30 @@ class Triage:
         for candidate in dict.fromkeys([shrunk.input, run.input]):
             with bench.crew.fresh() as fresh:
                 last = self._examine(fresh, candidate, save=True)
-            if (
-                last.run.status == "failed"
-                and last.run.failure
-                and last.run.failure.key == failure.key
-            ):
+            again = last.run.failure if last.run.status == "failed" else None
+            if not again or again.key != failure.key:
+                continue
+            if self._passes_after_earlier_tests(candidate):
+                self._fail_only_alone.add(run.input)
+            else:
                 witness.shrunk = shrunk.finished and candidate == shrunk.input
                 self._witnesses.adopt(witness, last)
                 self._witnesses.save(record)
                 return True
         del self.counterexamples[failure.key]
         self._witnesses.withdraw(witness)
+        return False
+
+    def _passes_after_earlier_tests(self, candidate: Input) -> bool:
+        """They may set up what it needs. In doubt, the failure stands."""
+        with (
+            contextlib.suppress(OutOfTime, ToolError, WorkerLost),
+            self._bench.phase("confirming"),
+            self._bench.crew.after_earlier_tests() as worker,
+        ):
+            if worker:
+                status = self._examine(worker, candidate, save=False).run.status
+                return status in ("passed", "discarded")
         return False
 
     def _shrink_seconds(self) -> float:

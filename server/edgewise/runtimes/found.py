@@ -47,6 +47,8 @@ class FoundProperty:
     """Whether its test is defined inside another, and so runs only if that one does."""
     preparers: tuple[tuple[str | None, ...], ...] = ()
     """The titles of earlier tests that change variables which its test uses."""
+    follows_tests: bool = False
+    """Whether an ordinary test of its file runs before it."""
 
 
 def language_of(path: Path | str) -> Language:

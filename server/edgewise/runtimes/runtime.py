@@ -24,6 +24,10 @@ class Runtime(ABC):
     def start(self, build: Build, property_id: str) -> Worker:
         """A worker that is collecting the property, or has done so. It returns at once."""
 
+    def start_after_earlier_tests(self, property_id: str) -> Worker | None:
+        """A plain worker that first runs its file's earlier tests, where they may matter."""
+        return None
+
     @abstractmethod
     def stand_by(self, build: Build, property_id: str) -> None:
         """Do now what a later `start` can do before it reads the project's sources.

@@ -21,6 +21,8 @@ from edgewise.runtimes.runtime import COLLECTION_SECONDS, Runtime
 from edgewise.runtimes.spawning import Spawned, Spawner
 from edgewise.runtimes.worker import Poll, Worker, WorkerLost
 
+_EVERY_TEST = ["."]
+
 
 class NodeRuntime(Runtime):
     def __init__(self, project: Project) -> None:
@@ -83,7 +85,7 @@ class NodeRuntime(Runtime):
         try:
             give_buffers(process.folder, self.project.buffers)
             command = prepare_run(
-                self.project, plan, "plain", patterns or ["."], process.folder, inFull=in_full
+                self.project, plan, "plain", patterns or _EVERY_TEST, process.folder, inFull=in_full
             )
             process.start(*command)
             process.accept(COLLECTION_SECONDS, poll)
@@ -114,6 +116,13 @@ class NodeRuntime(Runtime):
             spare.end()
         return NodeWorker(property_id, source, cold(), restarts)
 
+    def start_after_earlier_tests(self, property_id: str) -> Worker | None:
+        source = self._source(property_id)
+        if not (source and source.follows_tests):
+            return None
+        process = self._start_with_buffers("plain", property_id, whole_file=True)
+        return NodeWorker(property_id, source, process)
+
     def stand_by(self, build: Build, property_id: str) -> None:
         waiting_for, spare = self._spares.get(build, (None, None))
         if waiting_for != property_id:
@@ -136,11 +145,13 @@ class NodeRuntime(Runtime):
         process.start(*self.command(build, property_id, process.folder, address=address, **details))
         return process
 
-    def command(self, build: Build, property_id: str, folder: Path, **details: Any) -> Command:
+    def command(
+        self, build: Build, property_id: str, folder: Path, whole_file: bool = False, **details: Any
+    ) -> Command:
         """What runs one property. `folder` and `details` are those of `prepare_run`."""
         path, _, name = property_id.partition("::")
         plan, source = self._plan(path), self._source(property_id)
-        patterns = patterns_for_property(name, source, plan.runner)
+        patterns = _EVERY_TEST if whole_file else patterns_for_property(name, source, plan.runner)
         details |= {"property": name, "wrapped": bool(source and source.kind == "prop")}
         return prepare_run(self.project, plan, build, patterns, folder, **details)
 
