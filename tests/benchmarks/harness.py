@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -49,8 +50,15 @@ def built_once(folder):
         return
     folder.parent.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(dir=folder.parent))
-    yield folder, draft
-    draft.rename(folder)
+    try:
+        yield folder, draft
+        try:
+            draft.rename(folder)
+        except OSError:
+            if not folder.exists():  # Otherwise another run was quicker.
+                raise
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def installed(requirements, cache):
