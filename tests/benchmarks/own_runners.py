@@ -21,21 +21,22 @@ import fc from "fast-check";
 import { expect } from "vitest";
 
 let last;
-function beforeEach() {
+function afterEach() {
   const { testPath, currentTestName } = expect.getState();
   const name = `${relative(process.cwd(), testPath)}::${currentTestName}`;
   if (name !== last) appendFileSync(process.env.RECORD, JSON.stringify([name, true]) + "\\n");
   last = name;
 }
-fc.configureGlobal({ ...fc.readConfigureGlobal(), beforeEach });
+fc.configureGlobal({ ...fc.readConfigureGlobal(), afterEach, numRuns: 1 });
 """
 
 
-def under_pytest(folder, python, arguments, scratch):
+def under_pytest(folder, python, arguments, scratch, *packages):
     """Each Hypothesis test, and whether it can be set up."""
     (scratch / "recording.py").write_text(PYTEST_PLUGIN)
     command = [python, "-m", "pytest", "-p", "recording", "--setup-only", *arguments]
-    return _recorded(command, folder, scratch, PYTHONPATH=str(scratch))
+    path = os.pathsep.join(map(str, [scratch, *packages]))
+    return _recorded(command, folder, scratch, PYTHONPATH=path)
 
 
 def under_vitest(folder, files, node_modules, scratch):

@@ -39,6 +39,8 @@ class NodeSuite:
     """A pattern for its test files."""
     folder: str = "."
     """Where its runner is started."""
+    flags: tuple[str, ...] = ()
+    """The names that its runner's configuration defines as true."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,11 @@ SUITES = {
     "hpack": PythonSuite("hpack==4.2.0", "tests"),
     "natsort": PythonSuite("natsort==8.4.0", "tests", ("pytest-mock",)),
     "packaging": PythonSuite("packaging==26.4", "tests/property", (), ("-m", "property")),
-    "dinero.js": NodeSuite("dinerojs/dinero.js", "packages/dinero.js/src/**/__tests__/*.test.ts"),
+    "dinero.js": NodeSuite(
+        "dinerojs/dinero.js",
+        "packages/dinero.js/src/**/__tests__/*.test.ts",
+        flags=("__DEV__", "__TEST__"),
+    ),
     "pure-rand": NodeSuite("dubzzz/pure-rand", "src/**/*.spec.ts"),
     "remeda": NodeSuite("remeda/remeda", "src/*.test-prop.ts", "packages/remeda"),
 }
@@ -69,15 +75,19 @@ NODE_PACKAGES = (
 BROKEN_ANYWAY = "cannot be set up by its own runner either"
 
 
-def parse_arguments():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}")
+def add_checkouts_option(parser):
     parser.add_argument(
         "--checkouts",
         type=Path,
         metavar="FOLDER",
         help="holds a clone of each JavaScript suite, under its name; they are only read",
     )
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}")
+    add_checkouts_option(parser)
     parser.add_argument(
         "--budget", type=float, default=3, help="seconds of one core for each property, on average"
     )
@@ -112,15 +122,26 @@ def install_edgewise(scratch, cache):
     return python.with_name("edgewise")
 
 
-def prepare_python(name, suite, scratch, options):
-    """A fresh copy of the source release, and an interpreter that imports the package from it."""
-    downloads = options.cache / "sdists" / suite.release
+def unpack(name, suite, scratch, cache):
+    """A fresh copy of the source release, in an empty folder."""
+    downloads = cache / "sdists" / suite.release
     if not any(downloads.glob("*.tar.gz")):
         harness.pip("download", "--no-deps", "--no-binary", name, "-d", downloads, suite.release)
     (archive,) = downloads.glob("*.tar.gz")
     with tarfile.open(archive) as files:
         files.extractall(scratch, filter="data")
     (folder,) = scratch.iterdir()
+    return folder
+
+
+def copy_checkout(checkout, copy):
+    leftovers = shutil.ignore_patterns("node_modules", ".git")
+    shutil.copytree(checkout, copy, symlinks=True, ignore=leftovers)
+
+
+def prepare_python(name, suite, scratch, options):
+    """The source release, and an interpreter that imports the package from it."""
+    folder = unpack(name, suite, scratch, options.cache)
     python = environment(options.cache / "environments" / name)
     harness.pip("install", "pytest", "hypothesis", *suite.requirements, "-e", folder, python=python)
     own_arguments = [*suite.pytest_arguments, suite.tests]
@@ -133,8 +154,7 @@ def prepare_node(name, suite, scratch, options):
     """Two copies: one to learn what its own runner runs, and one that stays as it is."""
     node_modules = npm_packages(*NODE_PACKAGES)
     for copy in ("spare", name):
-        leftovers = shutil.ignore_patterns("node_modules", ".git")
-        shutil.copytree(options.checkouts / name, scratch / copy, symlinks=True, ignore=leftovers)
+        copy_checkout(options.checkouts / name, scratch / copy)
     shutil.copytree(node_modules, scratch / "node_modules", symlinks=True)
     spare = scratch / "spare" / suite.folder
     files = sorted(spare.glob(suite.tests))

@@ -5,7 +5,17 @@ from pathlib import Path
 
 import harness
 
-from contest import campaigns, parts, peers, plot, report, results, screening, verification
+from contest import (
+    campaigns,
+    parts,
+    peers,
+    plot,
+    real_suites,
+    report,
+    results,
+    screening,
+    verification,
+)
 from contest.options import parse, parser_of
 from contest.trials import Trials
 
@@ -70,6 +80,8 @@ def show(options, trials):
     for match in parts.matches(options):
         rows = results.rows_of(match, trials, options.seeds)
         report.show(match, rows, options.seeds, trials.budget)
+        if match.part == "edges":
+            print("", *real_suites.samples(match.language, options), sep="\n")
         if rows and match.part == "bugs":
             panels.append((match, rows))
     if panels:

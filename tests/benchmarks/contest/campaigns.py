@@ -12,6 +12,9 @@ from contest.cases import TEST_FILES
 from contest.outcome import Outcome
 from edgewise.digests import digest
 
+SUITE_ALLOWANCE = 3
+"""Further seconds for a real suite's runner to start."""
+
 
 def present_commit():
     """The last commit that changed the product, with a digest of any changes since."""
@@ -41,7 +44,7 @@ def freeze(cache):
 def run(project, *arguments, commit=None):
     """The campaign's JSON, or None if there was none. A commit must have been frozen."""
     frozen = {"PYTHONPATH": str(project.cache / "builds" / commit)} if commit else {}
-    arguments = [TEST_FILES[project.language], *arguments]
+    arguments = [project.test if project.suite else TEST_FILES[project.language], *arguments]
     arguments += [f"--cover={target}" for target in project.targets]
     if project.language == "python":
         arguments += ["--python", sys.executable]
@@ -53,6 +56,7 @@ def run(project, *arguments, commit=None):
 
 def search(commit, policy, project, seed, seconds, allowance):
     """`--budget` includes start-up, so it gets an allowance. What is found late does not count."""
+    allowance += SUITE_ALLOWANCE if project.suite else 0
     launched = time.time()
     arguments = ["--exitfirst", "--policy", policy, "--seed", seed, "--budget", seconds + allowance]
     campaign = run(project, *arguments, commit=commit)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import get_args
 
-from contest import cases, screening, setups
+from contest import cases, real_suites, screening, setups
 from contest.subjects import Subject
 from contest.trials import EDGEWISE
 from edgewise.campaign.options import PolicyName
@@ -53,7 +53,11 @@ def _subjects(part, language, options):
         case "edges":
             found = chosen(cases.collected(language, options.corpus), options)
             holding = [case for case in found if case.kind == "holds"]
-            return [Subject(case, metered=True) for case in holding + libraries(language, options)]
+            samples = real_suites.samples(language, options)
+            return [
+                *(Subject(case, metered=True) for case in holding + libraries(language, options)),
+                *(subject for sample in samples for subject in sample.subjects),
+            ]
         case "ablations":
             tunable = [each for each in libraries(language, options) if each.group == "development"]
             return _subjects("bugs", language, options) + _mutants(tunable)

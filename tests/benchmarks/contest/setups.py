@@ -6,8 +6,10 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from importlib.metadata import version
+from pathlib import Path
 
 import harness
 
@@ -28,6 +30,7 @@ RELEASES = {
 }
 PEERS = {"python": ["hypothesis", "crosshair", "atheris"], "typescript": ["fast-check", "jazzer"]}
 """The framework comes first."""
+BUNDLING = ["--bundle", "--packages=external", "--platform=node", "--format=esm"]
 _JAZZER_GLIBC = (2, 38)
 
 
@@ -45,7 +48,17 @@ def _fuzzer_flags(seed, longest):
 
 
 def _python(mode, project, job):
-    (module,) = project.folder.glob("test_*.py")
+    if project.suite:
+        module = Path(project.test.partition("::")[0])
+        runner = [RUNNERS / "pytest_peer.py"]
+        job |= {
+            "targets": [*project.targets, module.parts[0]],
+            "pytest_arguments": [project.test, *project.suite.pytest_arguments],
+            "pytest_folder": sysconfig.get_path("purelib"),
+        }
+    else:
+        (module,) = project.folder.glob("test_*.py")
+        runner = ["-P", RUNNERS / "python_peer.py"]
     seed = job.get("seed", 0)
     job |= {"module": module.stem, "test": project.test or "test_property"}
     job |= {"fuzzer_flags": _fuzzer_flags(seed, 4096)}
@@ -56,7 +69,7 @@ def _python(mode, project, job):
         "HYPOTHESIS_STORAGE_DIRECTORY": str(project.cache / "hypothesis"),
     }
     python = _fuzzing_python(project.cache) if mode in ("crosshair", "atheris") else sys.executable
-    return [python, "-P", RUNNERS / "python_peer.py"], variables
+    return [python, *runner], variables
 
 
 def _fuzzing_python(cache):
@@ -70,7 +83,8 @@ def _fuzzing_python(cache):
 
 def _node(mode, project, job):
     _compile(project)
-    variables = {"PEER_JOB": json.dumps(job | {"test": project.test or "property"})}
+    test = (project.test or "property").split("::", 1)[-1]
+    variables = {"PEER_JOB": json.dumps(job | {"test": test})}
     if mode != "jazzer":
         return ["node", "node_peer.mjs"], variables
     jazzer = harness.node_packages(RELEASES["jazzer"][-1:], project.cache) / "@jazzer.js/core"
@@ -83,11 +97,17 @@ def _node(mode, project, job):
 
 def _compile(project):
     """The test file as JavaScript that hands its property over, beside the runner."""
-    (test,) = project.folder.glob("*.test.ts")
+    if project.suite:
+        test, capture = project.folder / project.test.partition("::")[0], "capture_vitest"
+        # Every import is evaluated, as it is under vitest.
+        flags = ["--tree-shaking=false", "--ignore-annotations"]
+        flags += [f"--define:{name}=true" for name in project.suite.flags]
+    else:
+        (test,), capture, flags = project.folder.glob("*.test.ts"), "capture", []
     esbuild = project.packages / ".bin/esbuild"
-    flags = ["--bundle", "--packages=external", "--platform=node", "--format=esm"]
-    compiled = subprocess.check_output([esbuild, test, *flags], text=True)
-    compiled = re.sub(r'from "(fast-check|node:test)"', 'from "./capture.mjs"', compiled)
+    compiled = subprocess.check_output([esbuild, test, *BUNDLING, *flags], text=True)
+    replaced = r'from "(fast-check|node:test|vitest|@fast-check/vitest)"'
+    compiled = re.sub(replaced, f'from "./{capture}.mjs"', compiled)
     (project.folder / "compiled-case.mjs").write_text(compiled)
     for script in RUNNERS.glob("*.mjs"):
         shutil.copy(script, project.folder)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import harness
+from suites import NodeSuite, PythonSuite
 
 from contest import meter
 from contest.cases import Case
@@ -23,12 +24,23 @@ class Project:
     targets: list[str]
     cache: Path
     test: str | None = None
-    """Its name, where the file has several."""
+    """Its name, where the file has several. In a real suite, with its file."""
+    suite: PythonSuite | NodeSuite | None = None
 
     @property
     def environment(self):
         fixed = {"TZ": "UTC", "CONTEST_METER_LOG": str(self.folder / meter.LOG)}
+        if self.suite:
+            # Its inputs are objects of the package, and a tool must gain nothing by showing them.
+            fixed["CONTEST_METER_IGNORES_REPR"] = "1"
         return harness.environment(self.cache) | fixed
+
+
+def python_settings(packages):
+    return (
+        f"[tool.edgewise]\nallow.write = [{json.dumps(meter.LOG)}]\n"
+        f"env.PYTHONPATH = {json.dumps(str(packages))}\n"
+    )
 
 
 @dataclass(frozen=True)
@@ -80,16 +92,15 @@ class Subject:
     @contextlib.contextmanager
     def project(self, cache):
         """In a scratch folder, so that no run leaves anything to the next."""
-        case, packages = self.case, self.packages(cache)
         with tempfile.TemporaryDirectory(prefix="edgewise-case-") as scratch:
-            folder = Path(scratch)
-            for source in case.sources:
-                shutil.copyfile(source, folder / source.name)
-            if case.language == "python":
-                (folder / "pyproject.toml").write_text(
-                    f"[tool.edgewise]\nallow.write = [{json.dumps(meter.LOG)}]\n"
-                    f"env.PYTHONPATH = {json.dumps(str(packages))}\n"
-                )
-            else:
-                harness.make_node_project(folder, packages, {"allow": {"write": [meter.LOG]}})
-            yield Project(folder, packages, case.language, case.targets, cache)
+            yield self._lay_out(Path(scratch), self.packages(cache), cache)
+
+    def _lay_out(self, folder, packages, cache):
+        case = self.case
+        for source in case.sources:
+            shutil.copyfile(source, folder / source.name)
+        if case.language == "python":
+            (folder / "pyproject.toml").write_text(python_settings(packages))
+        else:
+            harness.make_node_project(folder, packages, {"allow": {"write": [meter.LOG]}})
+        return Project(folder, packages, case.language, case.targets, cache)

@@ -34,16 +34,20 @@ def send(**message):
     os.write(JOB["channel"], json.dumps(message).encode() + b"\n")
 
 
-def load(examples=sys.maxsize, backend="hypothesis"):
+def find():
+    return getattr(importlib.import_module(JOB["module"]), JOB["test"])
+
+
+def load(examples=sys.maxsize, backend="hypothesis", phases=("explicit", "generate")):
     settings = hypothesis.settings(
         backend=backend,
         max_examples=examples,
         database=None,
         deadline=None,
-        phases=[hypothesis.Phase.generate],
+        phases=[hypothesis.Phase[name] for name in phases],
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    return settings(getattr(importlib.import_module(JOB["module"]), JOB["test"]))
+    return settings(find())
 
 
 def timed(test, is_symbolic=bool):
@@ -91,11 +95,19 @@ def run_crosshair():
     finish()
 
 
+def instrumenting():
+    import atheris
+
+    return atheris.instrument_imports(include=[*JOB["targets"], JOB["module"]])
+
+
 def run_atheris():
     import atheris
 
-    with atheris.instrument_imports(include=[*JOB["targets"], JOB["module"]]):
-        test, _ = timed(load())
+    with instrumenting():
+        test, _ = timed(load(phases=["explicit"]))
+    if getattr(test, "hypothesis_explicit_examples", None):
+        test()
     fuzz = test.hypothesis.fuzz_one_input
     # Strategies refuse a buffer that is too short, so the search starts from some long ones.
     seeds, source = Path("seeds"), random.Random(JOB["seed"])
@@ -135,6 +147,10 @@ def run_example():
         send(status="passes")
 
 
+def run():
+    globals()[f"run_{JOB['mode']}"]()
+
+
 if __name__ == "__main__":
     del __file__  # Or Hypothesis would add this script's literals to the values that it tries.
-    globals()[f"run_{JOB['mode']}"]()
+    run()
