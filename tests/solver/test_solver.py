@@ -85,10 +85,35 @@ def test_a_few_choices_are_all_tried(solver):
 
 
 def test_z3_prefers_small_values(solver):
-    program = Shadowed("a > 0 < b and a * 37 - b * 41 == 1", a=INT, b=INT)
+    program = Shadowed("a > 0 < b and 0 < a * 37 - b * 41 < 2", a=INT, b=INT)
     [found] = values(flip_last(solver, program, [10**30, 10**25]))
     assert program.real(found)
     assert max(found) <= 256
+
+
+@pytest.mark.parametrize(
+    ("expression", "given", "choices"),
+    [
+        ("a * 6007 + b * 7919 == 12345", {"a": INT, "b": INT}, [0, 0]),
+        ("int.from_bytes(s[-4:], 'big') == 0xCAFE1234", {"s": "st.binary()"}, [b"abcdef"]),
+        ("s[:2] == 'ab' and s[2:].strip() == 'end'", {"s": "st.text()"}, ["ab c"]),
+    ],
+)
+def test_a_glance_answers_a_direct_query_without_z3(solver, expression, given, choices):
+    program = Shadowed(expression, **given)
+    answer = flip_last(solver, program, choices, effort=-1)
+    assert (answer.status, answer.tier, program.results(answer)) == ("sat", "glance", [True])
+
+
+def test_a_glance_finds_a_day_that_a_pattern_allows_and_its_month_lacks(solver):
+    source = r"date(2001, *map(int, re.fullmatch(r'(0[1-9])-([012]\d|3[01])', s).groups()))"
+    program = Shadowed(source, s="st.text()")
+    assert program.results(flip_last(solver, program, ["01-01"], effort=-1)) == [ValueError]
+
+
+def test_each_word_of_a_set_is_a_boundary(solver):
+    trace = Shadowed("s.lower() in ('get', 'put', 'head')", s="st.text()").trace(["a"])
+    assert values(solver.boundaries(trace, 0, seconds=60)) == [["get"], ["put"], ["head"]]
 
 
 def test_a_key_depends_on_the_query_and_not_on_the_input(solver):
@@ -171,11 +196,15 @@ def test_sat_means_that_the_real_run_changes_that_decision(solver, start):
         trace = program.trace(program.sample())
         for index, decision in enumerate(trace.decisions):
             answer = solver.flip(trace, index, seconds=60)
-            for choices in values(answer) if answer.status == "sat" and decision.binding else ():
+            # Every run keeps to its own divisor.
+            changes = decision.binding and not decision.site.endswith("same divisor")
+            for choices in values(answer) if answer.status == "sat" and changes else ():
                 after = program.trace(choices)
                 assert after.input.choices == encode_choices(choices), expression
                 same = [d.taken for d in after.decisions if d.site == decision.site]
-                assert same != [d.taken for d in trace.decisions if d.site == decision.site]
+                assert same != [d.taken for d in trace.decisions if d.site == decision.site], (
+                    expression
+                )
                 flipped += 1
     assert flipped > 20
 

@@ -47,6 +47,7 @@ _GROUPS = [
         math.log(y); math.log(b, 10); math.log2(y); math.log10(y); math.exp(y / 9); math.sin(y)
         math.cos(y); math.fabs(b); math.copysign(y, x); math.pow(y, 2); divmod(9.5, b)[0]
         '%.1f' % y; f'{y:08.2f}'; f'{b:.0f}'; str(x); '%d' % y; float('%.2f' % y); sum([y, b])
+        f'{y:,.1f}'; f'{b:+}'; '%.3g' % y; f'{y:.0%}'
         abs(math.modf(y)[0]); math.tan(y); math.atan2(y, b); math.hypot(y, 3)
         """,
     ),
@@ -65,17 +66,30 @@ _GROUPS = [
         s.isupper(); s.islower(); s.isprintable(); s.isascii(); s.encode(); s.encode('ascii')
         bytes(s, 'latin-1'); t.join([s, s]); f'{s:>4}'; '%s!' % s; str(s); str.lower(s)
         io.StringIO(s).read(i); io.StringIO(s.replace('.', '\\n')).readline()
+        s.title(); s.capitalize(); s.swapcase(); s.translate({97: 'xy', 45: None})
+        s.rfind('a', 1, 4); parse.quote(s); parse.unquote(s.replace('-', '%4'))
         {'': 1, 'a': 2}[t]; 'a' in {t: 1}; 'ab.'.find(t)
         """,
     ),
-    (NUMERALS, "int(s); int(s, 16); float(s); int(s.encode())"),
+    (
+        TEXTS,
+        r"""
+        re.search(r'(1|a)(?P<rest>.*)', s).group('rest'); re.match(r'(?P<head>.)', s)['head']
+        re.compile(r'([ab]+)(-)?', re.I).match(s, 1).groups('')[0]; re.split(r'([-.])', s)[-1]
+        re.fullmatch(r'(?x) (?P<head> .) .+ # tail', s).groupdict()['head']; re.findall('a.', s)[0]
+        re.findall('(a)(.)', s)[-1][1]; [m[0] for m in re.finditer('[ab]+', s)][-1]
+        re.sub('[ab]', '<>', s); re.sub('a(.)', lambda m: m[1] * 2, s, 1)
+        """,
+    ),
+    (NUMERALS, "int(s); int(s, 16); int(s, 36); float(s); int(s.encode())"),
     (
         BYTES,
         """
         s[0]; s[1:]; s + b'x'; b % 256 in s; s == b''; s.lower(); s.upper(); s.strip(); s.isdigit()
         s.decode(); s.decode('ascii'); str(s, 'latin-1'); bytes([b, 1]); bytes(s)
         b.to_bytes(2, 'big', signed=True); b.to_bytes(1, 'little'); struct.pack('<hB', b, b)
-        struct.Struct('>H').pack(b)
+        struct.Struct('>H').pack(b); base64.b64encode(s); base64.urlsafe_b64encode(s)
+        base64.b64decode(base64.b64encode(s)); re.match(b'.(.)', s)[1]
         """,
     ),
     (
@@ -104,6 +118,12 @@ _GROUPS = [
         """
         d.isocalendar()[0]; m.isocalendar().week; d.timetuple().tm_yday; m.timetuple()[3]; str(m)
         calendar.monthrange(d.year, d.month)[1]; datetime.combine(d, m.time()).minute
+        m.strftime('%d/%m/%Y %H%%'); datetime.strptime(f'{abs(b) % 99}.02.2001', '%d.%m.%Y').day
+        datetime.fromisoformat(f'2001-02-03T04:{b % 99:02}').minute
+        m.replace(tzinfo=timezone.utc).timestamp()
+        datetime.fromtimestamp(b * 99999, timezone.utc).month; datetime.utcfromtimestamp(b).minute
+        m.replace(tzinfo=timezone.utc).astimezone(timezone(timedelta(minutes=abs(b) + 1))).hour
+        m.replace(tzinfo=timezone(timedelta(hours=5))) < datetime(2015, 1, 1, tzinfo=timezone.utc)
         m.time() < time(12, 30); time(b // 20, 5).hour; date.fromisoformat(f'2001-02-{b:02}').day
         """,
     ),
@@ -114,7 +134,7 @@ _GROUPS = [
         round(p); math.floor(-p); math.ceil(p / -4); int(round(p, 1) * 10)
         int(p.to_integral_value('ROUND_UP')); int(p.quantize(Decimal('1E+1'), 'ROUND_HALF_DOWN'))
         float((p * Decimal('1.25')).quantize(Decimal('0.01'), rounding='ROUND_HALF_UP'))
-        float(Decimal(f'{abs(b)}.{b % 7:02}'))
+        float(Decimal(f'{abs(b)}.{b % 7:02}')); float(Decimal(f'-{abs(b) + 1}.5')); int(p / b)
         """,
     ),
     (

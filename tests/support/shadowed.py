@@ -1,6 +1,7 @@
 """Run a function on shadows in this process, and the same function on plain values."""
 
 import ast
+import base64
 import calendar
 import collections
 import copy
@@ -16,6 +17,7 @@ import struct
 import sys
 import tempfile
 import textwrap
+import urllib.parse
 import zlib
 from decimal import Decimal
 from pathlib import Path
@@ -36,6 +38,7 @@ from edgewise.workers.python.tracing.shadows import is_live, meaning, plain
 
 ROOT = Path(tempfile.gettempdir()).resolve() / "shadowed"
 MODULES = (
+    base64,
     calendar,
     collections,
     copy,
@@ -53,6 +56,8 @@ MODULES = (
 NAMES = {
     **{module.__name__: module for module in MODULES},
     **{name: getattr(datetime, name) for name in ("date", "datetime", "time", "timedelta")},
+    "timezone": datetime.timezone,
+    "parse": urllib.parse,
     "Decimal": Decimal,
     "st": strategies,
     "goal": tracing.goal,

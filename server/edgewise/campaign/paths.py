@@ -1,9 +1,11 @@
 """Pending paths: the traced decisions whose other outcome has not been tried."""
 
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from edgewise.campaign.bench import Bench
+from edgewise.campaign.glances import Glances
 from edgewise.campaign.report import ArgumentModel
 from edgewise.campaign.targets import Advance
 from edgewise.runtimes.protocol import Batch, Input, Run
@@ -18,6 +20,9 @@ MOST_EFFORT = 2
 ADVANCE_WORK = 20_000
 """An advance starts nothing new once it has cost this much."""
 FOLLOWED_CANDIDATES = 2
+MOST_REPAIRS = 2
+MOST_GROWTH = 200
+"""A candidate that is this much larger than its origin is slow to trace, and waits its turn."""
 
 
 @dataclass(eq=False)
@@ -26,10 +31,10 @@ class Branch:
 
     trace: Trace
     index: int
-    repeat: int
+    repeat: int = 0
     """How often the trace had passed the same fork before."""
-    rare_probes: tuple[int, ...]
-    urgent: bool
+    rare_probes: tuple[int, ...] = ()
+    urgent: bool = False
     """Its input refuted a hypothesis."""
     effort: int = 0
 
@@ -67,18 +72,62 @@ class Paths:
         self.divergences = 0
         self._bench = bench
         self._steps: set[tuple[str, bool, int]] = set()
+        self._glances = Glances(bench)
         self._asked: set[str] = set()
-        self._replayed: set[str] = set()
+        self._replayed: dict[str, Run | None] = {}
 
-    def follow(self, run: Run | None) -> str:
-        """Trace a run, or with none a random input, and note the forks on its path."""
+    def follow(self, run: Run | None, aim: Branch | None = None) -> str:
+        """Trace a run, or with none a random input, and go on from it while glances succeed.
+
+        `aim` is the decision that the run was meant to take the other way.
+        """
+        bench, enough = self._bench, self._bench.work + ADVANCE_WORK
+        pending = deque([(run, aim, 0)])
+        traces, steps, replays = 0, len(self._steps), bench.replays
+        while pending and bench.work < enough and not (traces and bench.troubles):
+            run, aim, repairs = pending.popleft()
+            if (trace := self._trace(run)) is None:
+                continue
+            traces += 1
+            if aim and repairs < MOST_REPAIRS:
+                mended = self._try(trace, self._glances.repair(trace, aim.trace, aim.index))
+                pending.extendleft((each, aim, repairs + 1) for each in mended.values())
+            for index, each in self._try(trace, self._glances.at(trace)).items():
+                # Only a trace shows where a run strayed, or an outcome that has no edge.
+                if each.novel or trace.decisions[index].kind in ("branch", "precondition"):
+                    pending.append((each, Branch(trace, index), 0))
+        if not traces:
+            return "it could not be traced"
+        new, answers = len(self._steps) - steps, bench.replays - replays
+        return f"traced {traces} runs with {new} new decisions, and replayed {answers} glances"
+
+    def _try(self, origin: Trace, aims: dict[Input, int]) -> dict[int, Run]:
+        """Replays candidates together. For each decision, the run that is best to go on from."""
+        self._replay(aims)
+        runs: dict[int, Run] = {}
+        for run in self._onward(origin, aims):
+            runs.setdefault(aims[run.input], run)
+        return runs
+
+    def _onward(self, origin: Trace, candidates: Iterable[Input]) -> list[Run]:
+        """Their runs that are worth tracing, the novel ones first."""
+        runs = [
+            run
+            for each in candidates
+            if each.id not in self.traced and each.size < origin.input.size + MOST_GROWTH
+            if (run := self._replayed.get(each.id)) and run.status in ("passed", "discarded")
+        ]
+        return sorted(runs, key=lambda run: not run.novel)
+
+    def _trace(self, run: Run | None) -> Trace | None:
+        """Notes the forks on the path."""
         bench = self._bench
         if run:
             self.traced.add(run.input.id)
             self.traced_probes |= run.probes
         trace = bench.symbolic.trace(run.input if run else Input())
         if trace is None:
-            return "it could not be traced"
+            return None
         if (
             run
             and (trace.status, trace.probes) != (run.status, run.probes)
@@ -95,7 +144,7 @@ class Paths:
             self.concrete[edge] = self.concrete.get(edge) or call
         new = self._add_forks(trace, urgent=bool(run and run.flagged))
         bench.progress += bool(new)
-        return f"traced {len(trace.decisions)} decisions, {new} of them new"
+        return trace
 
     def _add_forks(self, trace: Trace, urgent: bool) -> int:
         counts = self._bench.coverage.counts
@@ -172,7 +221,9 @@ class Paths:
         fork.undecided.discard(key)
         if answer.status == "unknown":
             fork.undecided.add(key)
-            self._retry_later(fork, branch, answer.exhausted)
+            # An operation on text that no splice makes raise is nearly always well guarded.
+            if answer.tier != "local" or fork.decision.kind != "implicit":
+                self._retry_later(fork, branch, answer.exhausted)
         candidates = list(answer.candidates)
         was_cheap = bench.work - work < ADVANCE_WORK and answer.status != "unsupported"
         if with_boundaries and was_cheap and fork.bounded <= fork.tries.total() // 2:
@@ -180,10 +231,9 @@ class Paths:
             candidates += bench.symbolic.boundaries(branch.trace, branch.index).candidates
         batch = self._replay(candidates)
         advance.result = f"{answer.status} by {answer.tier}, {len(batch.runs)} replayed"
-        followed = [run for run in batch.runs if run.status in ("passed", "discarded")]
-        for run in sorted(followed, key=lambda each: not each.novel)[:FOLLOWED_CANDIDATES]:
-            if run.input.id not in self.traced and (run.novel or run is followed[0]):
-                self.follow(run)
+        for place, run in enumerate(self._onward(branch.trace, candidates)[:FOLLOWED_CANDIDATES]):
+            if run.novel or not place:
+                self.follow(run, branch)
         return batch
 
     def _retry_later(self, fork: Fork, branch: Branch, exhausted: bool) -> None:
@@ -194,10 +244,12 @@ class Paths:
             branch.effort += 1
             fork.waiting.append(branch)
 
-    def _replay(self, candidates: list[Input]) -> Batch:
+    def _replay(self, candidates: Iterable[Input]) -> Batch:
         new = {each.id: each for each in candidates if each.id not in self._replayed}
-        self._replayed.update(new)
-        return self._bench.replay(new.values(), "solver")
+        self._replayed |= dict.fromkeys(new)
+        batch = self._bench.replay(new.values(), "solver")
+        self._replayed |= {run.input.id: run for run in batch.runs}
+        return batch
 
 
 def _variables(trace: Trace) -> list[int]:

@@ -51,6 +51,7 @@ class Graph:
         """Each term's value in the traced run."""
         self.supports: list[int] = []
         """For each term, a bit for each variable that it depends on."""
+        self.depths: list[int] = []
         self.fingerprints: list[int] = []
         """Equal for equal terms, in any trace and process."""
         for name, *arguments in trace.terms:
@@ -69,6 +70,7 @@ class Graph:
         self.arguments.append(arguments)
         self.values.append(value)
         self.supports.append(support)
+        self.depths.append(1 + max(map(self.depths.__getitem__, arguments), default=0))
         self.fingerprints.append(fingerprint)
         return len(self.values) - 1
 

@@ -4,13 +4,15 @@ import heapq
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, islice
 
 from edgewise.solver.graph import Query
 from edgewise.solver.moves import moves
 from edgewise.solver.points import Budget, Exhausted, Point
 
 MAX_REPAIRS = 24
+MAX_BROKEN = 4
+"""Points that break more constraints than this are all alike, so the rest are not evaluated."""
 
 
 @dataclass
@@ -42,7 +44,8 @@ def _search(start: Point, query: Query, solutions: int, found: Found) -> None:
     serial = count()
     frontier: list[tuple[int, int, Point, tuple[int, bool]]] = []
     seen: set[frozenset[tuple[int, object]]] = set()
-    fewest = len(query.constraints)
+    constraints = query.constraints
+    fewest = MAX_BROKEN + 1
 
     def consider(point: Point) -> None:
         nonlocal fewest
@@ -50,7 +53,8 @@ def _search(start: Point, query: Query, solutions: int, found: Found) -> None:
         if identity in seen:
             return
         seen.add(identity)
-        broken = [pair for pair in query.constraints if point.value(pair[0]) is not pair[1]]
+        unmet = (pair for pair in constraints if point.value(pair[0]) is not pair[1])
+        broken = list(islice(unmet, MAX_BROKEN))
         if not broken:
             found.solutions.append(point)
             return

@@ -4,27 +4,30 @@ Proposals are guesses: the search evaluates each one.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
-from itertools import islice, product
+from itertools import combinations, islice, product
 from typing import Any
 
 from edgewise.solver.bisection import crossings, order
+from edgewise.solver.codings import CODING_INVERSES
 from edgewise.solver.number_inverses import NUMBER_INVERSES
 from edgewise.solver.operators import apply
 from edgewise.solver.pattern_inverses import PATTERN_INVERSES
 from edgewise.solver.points import Point
 from edgewise.solver.text_inverses import TEXT_INVERSES, cuts, variations
 
-INVERSES = NUMBER_INVERSES | TEXT_INVERSES | PATTERN_INVERSES
+INVERSES = NUMBER_INVERSES | TEXT_INVERSES | PATTERN_INVERSES | CODING_INVERSES
 SPECIAL_FLOATS = (math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, 1.7e308, -1.7e308, 5e-324)
-SPELLINGS = ("digits", "fixed", "fixed_away", "shortest", "shortest_bare")
+SPELLINGS = ("digits", "fixed", "fixed_away", "shortest", "shortest_bare", "formatted")
 PERIODIC = ("mod", "rem", "ordinal", "digits", "and", "lookup")
 """Where these occur, trying a variable's neighbours often succeeds when bisection cannot."""
 SCAN = 32
 MAX_CYCLES = 6
 ROUNDINGS = ("floor", "ceil", "round", "round_up")
+LOGARITHMS = ("log", "log2", "log10")
+STEPS = ("trunc", "floor", "ceil")
 FACTOR_BANDS = ((0, 2_000), (2_000, 65_536))
 """Trial division pays for the second band only if the first did not help."""
 MAX_DEPTH = 100
@@ -36,6 +39,8 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
     graph = point.graph
     cone = graph.cone([term])
     yield from islice(reach(point, term, wanted), 40)
+    if graph.operators[term] == "eq" and wanted:
+        yield from _balanced(point, term)
     yield from _at_ends(point, cone)
     if graph.operators[term] == "eq" and wanted:
         for pair in crossings(point, graph.supports[term], lambda p: order(*p.operands(term))):
@@ -64,6 +69,47 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
             guesses = (guess for guess in guesses if domain.nearest(guess) == guess)
         for guess in guesses:
             yield from _assigned(point, index, guess)
+    # A logarithm that is rounded goes wrong at only some of the powers.
+    for part in [part for part in cone if graph.operators[part] in LOGARITHMS][:1]:
+        for rounded in [t for t in cone if t > part and graph.operators[t] in STEPS][:1]:
+            for step in range(1, SCAN):
+                yield from _approach(point, graph.arguments[rounded][0], step)
+
+
+def _slopes(point: Point, support: int, measure: Callable[[Point], Any]) -> dict[int, int]:
+    """How far an integer moves with a step of each of the last few integer variables."""
+    slopes, value = {}, measure(point)
+    for index in point.graph.variables(support)[-4:]:
+        if point.graph.domains[index].kind == "integer":
+            moved = measure(point.assign(index, point.variable(index) + 1))
+            if type(moved) is int and type(value) is int and moved != value:
+                slopes[index] = moved - value
+    return slopes
+
+
+def _multipliers(slope: int, wanted: int, modulus: int) -> tuple[int, int]:
+    """The two numbers nearest to zero whose product with the slope has the wanted residue."""
+    shared = math.gcd(slope, modulus)
+    period = abs(modulus) // shared
+    step = wanted // shared * pow(slope // shared, -1, period) % period
+    return step, step - period
+
+
+def _balanced(point: Point, equation: int) -> Iterator[Point]:
+    """Solves a linear equation by moving two variables, where neither will do alone."""
+
+    def gap(at: Point) -> int | None:
+        left, right = at.operands(equation)
+        return left - right if type(left) is int and type(right) is int else None
+
+    if (excess := gap(point)) is None:
+        return
+    slopes = _slopes(point, point.graph.supports[equation], gap)
+    for (first, a), (second, b) in combinations(reversed(slopes.items()), 2):
+        for step in _multipliers(a, -excess, b):
+            for moved in _assigned(point, first, point.variable(first) + step):
+                rest = (excess + a * step) // b
+                yield from _assigned(moved, second, point.variable(second) - rest)
 
 
 def _at_ends(point: Point, cone: list[int]) -> Iterator[Point]:
@@ -111,6 +157,12 @@ def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Poin
             modulus = 1 << operands[1] if name == "signed" else operands[1] + (name == "and")
             if name != "and" or modulus & operands[1] == 0:
                 yield from _reach_residue(point, arguments[0], wanted, modulus, depth)
+        if name in ("add", "or"):
+            yield from _reach_places(point, arguments, wanted, depth)
+        if name == "le" and not wanted and graph.operators[arguments[1]] == "month_length":
+            month = graph.arguments[arguments[1]][1]
+            for day in (29, 30):
+                yield from islice(_reach_each(point, [(month, 2), (arguments[0], day)], depth), 2)
         if name == "xor":
             yield from _unmix(point, arguments, wanted, depth)
         if name == "gcd" and wanted > 0:
@@ -170,18 +222,21 @@ def _reach_residue(
                 yield from reach(point, unknown, residue, depth + 1)
                 if graph.operators[unknown] == "var":
                     yield from reach(point, unknown, residue - modulus, depth + 1)
-    for index in graph.variables(graph.supports[term])[-4:]:
-        if graph.domains[index].kind != "integer":
-            continue
-        now, value = point.variable(index), point.value(term)
-        next_value = point.assign(index, now + 1).value(term)
-        if next_value is None or abs(slope := next_value - value) < 2:
-            continue
-        shared = math.gcd(slope, modulus)
-        period = modulus // shared
-        step = (wanted - value) // shared * pow(slope // shared, -1, period) % period
-        for guess in (now + step, now + step - period):
-            yield from _assigned(point, index, guess)
+    for index, slope in _slopes(point, graph.supports[term], lambda p: p.value(term)).items():
+        if abs(slope) > 1:
+            for step in _multipliers(slope, wanted - point.value(term), modulus):
+                yield from _assigned(point, index, point.variable(index) + step)
+
+
+def _reach_places(point: Point, sides: tuple[int, ...], wanted: int, depth: int) -> Iterator[Point]:
+    """Shares a number between a scaled side and the rest, as its high digits and its low ones."""
+    graph = point.graph
+    for high, low in (sides, sides[::-1]):
+        if graph.operators[high] in ("mul", "shl") and graph.supports[high] and graph.supports[low]:
+            unit = apply(graph.operators[high], [1, point.operands(high)[1]])
+            if unit and 0 <= point.value(low) < unit:
+                goals = [(high, wanted - wanted % unit), (low, wanted % unit)]
+                yield from islice(_reach_each(point, goals, depth), 4)
 
 
 def _reach_factors(
@@ -223,6 +278,9 @@ def _guesses(point: Point, term: int, wanted: Any, operands: list[Any]) -> list[
         point.budget.work += len(values)
         unique = dict.fromkeys(values)
         guesses += [(argument, value) for value in unique if value != operands[place]]
+    if name == "eq":
+        # It is easier to write a checksum than to change what it was computed from.
+        guesses.sort(key=lambda guess: graph.depths[guess[0]])
     # Later operands tend to be shallower, and to have fewer earlier decisions resting on them.
     return guesses[::-1] if name in ("add", "xor") else guesses
 

@@ -1,6 +1,7 @@
 """Given the number that an operator should yield, what one of its arguments could be."""
 
 import math
+from calendar import isleap, monthrange
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import Any
@@ -131,6 +132,10 @@ NUMBER_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "year": (_with_field("year"),),
     "month": (_with_field("month"),),
     "day": (_with_field("day"),),
+    "month_length": (
+        lambda w, year, month: [y for y in range(year - 3, year + 5) if (w == 29) == isleap(y)][:2],
+        lambda w, year, month: [m for m in range(1, 13) if monthrange(year, m)[1] == w][:2],
+    ),
     "ite": (lambda w, condition, a, b: [not condition], lambda w, *_: [w], lambda w, *_: [w]),
     "lookup": (lambda w, key, table: [k for k, value in table.items() if value == w],),
 }

@@ -11,13 +11,11 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from edgewise.solver import patterns, spellings
+from edgewise.solver import codings, patterns, spellings
 
 MAX_BITS = 1 << 17
 """Larger integers count as undefined, so that evaluating a term is always quick."""
 MAX_TEXT = 1 << 16
-
-RADIX_CODES = {2: "b", 8: "o", 10: "d", 16: "x"}
 
 CLASSES: dict[str, tuple[Callable[[str], bool], str]] = {
     "digit": (str.isdigit, "09"),
@@ -129,10 +127,9 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "ite": lambda condition, then, otherwise: then if condition else otherwise,
     # Stands for an opaque call that returned its argument in the traced run.
     "guess": lambda value: value,
-    # Tables. `among_samples` stands for a test of which only some members are known.
+    # Tables.
     "set": lambda *members: members,
     "member": lambda value, members: value in members,
-    "among_samples": lambda value, members: value in members,
     "table": lambda *pairs: dict(zip(pairs[::2], pairs[1::2], strict=True)),
     "lookup": lambda key, table: table[key],
     # Integers. Division rounds down, and a remainder has the sign of its divisor.
@@ -212,6 +209,9 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "match_edge": patterns.match_edge,
     "lower": str.lower,
     "upper": str.upper,
+    "title": str.title,
+    "capitalize": str.capitalize,
+    "swapcase": str.swapcase,
     "lower_ascii": lambda text: text.encode("latin-1").lower().decode("latin-1"),
     "upper_ascii": lambda text: text.encode("latin-1").upper().decode("latin-1"),
     "strip_start": str.lstrip,
@@ -225,8 +225,9 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "decode_utf8": _decode_utf8,
     "is_utf8": _succeeds(_decode_utf8),
     "encode_utf16": spellings.encode_utf16,
+    **codings.CODINGS,
     # Between numbers and text.
-    "digits": lambda value, radix: format(value, RADIX_CODES[radix]),
+    "formatted": format,
     "fixed": lambda value, places: format(value, f".{places}f"),
     "fixed_away": spellings.fixed_away,
     "shortest": repr,

@@ -15,11 +15,12 @@ from edgewise.solver.pattern_inverses import examples
 from edgewise.solver.patterns import match_edge
 from edgewise.solver.points import Budget, Point
 from edgewise.solver.smt.process import Z3Process
-from edgewise.solver.tiers import OUT_OF_RESOURCES, SEARCH_WORK, Attempt, Outcome, Status
+from edgewise.solver.tiers import OUT_OF_RESOURCES, SEARCH_WORK, Attempt, Outcome, Status, glance
 
 MAX_GRAPHS = 64
 MAX_REMEMBERED = 20_000
 MAX_BOUNDARY_INPUTS = 8
+MAX_ALTERNATIVES = 64
 GRAPH_TERM_WORK = 4
 QUERY_WORK = 120
 
@@ -58,7 +59,10 @@ class Solver:
         return digest(trace.decisions[index].site, graph.identify(graph.flipped(index)))
 
     def flip(self, trace: Trace, index: int, effort: int = 0, *, seconds: float = 2.0) -> Answer:
-        """Inputs that reach the decision and take its other outcome."""
+        """Inputs that reach the decision and take its other outcome.
+
+        A negative effort is a glance, which costs about as much as a few executions.
+        """
         graph = self._graph(trace)
         start, query = Point(graph, Budget(seconds)), graph.flipped(index)
         term, wanted = query.target
@@ -67,6 +71,8 @@ class Solver:
             outcome = Outcome("unsupported", "model")
         elif (term, not wanted) in query.path.constraints:
             outcome = Outcome("unsat", "repeated")
+        elif effort < 0:
+            outcome = glance(start, query)
         else:
             outcome, cached = self._flip(start, query, effort)
         return self._answer(start, outcome, cached, self.key(trace, index))
@@ -74,7 +80,7 @@ class Solver:
     def boundaries(self, trace: Trace, index: int, *, seconds: float = 2.0) -> Answer:
         """Inputs that reach a comparison at, and on either side of, its boundary.
 
-        For a pattern, they are inputs that take each of its alternatives.
+        For a pattern or a set of words, they are inputs that take each of its alternatives.
         """
         graph = self._graph(trace)
         start, path = Point(graph, Budget(seconds)), graph.paths[index]
@@ -82,17 +88,18 @@ class Solver:
         term = trace.decisions[index].term
         while graph.operators[term] == "not":
             term = graph.arguments[term][0]
-        if graph.operators[term] == "matches" and graph.values[term] is not None:
-            return self._answer(start, _varied_matches(start, term), False, key)
+        if graph.operators[term] in ("matches", "member") and graph.values[term] is not None:
+            return self._answer(start, _alternatives(start, term), False, key)
         sorts = {type(value) for value in start.operands(term)}
         if graph.operators[term] not in ("eq", "lt", "le") or not sorts <= {int, float}:
             return self._answer(start, Outcome("unsupported", "boundary"), False, key)
         left, right = graph.arguments[term]
         points, statuses = [], set()
+        has_text = any(graph.domains[each].is_text for each in graph.variables(path.support))
         for offset in (0, -1, 1) if sorts == {int} else (0,):
             shifted = graph.add("add", right, graph.integer(offset)) if offset else right
             query = Query((graph.add("eq", left, shifted), True), path)
-            outcome, _ = self._solve(start, query, 0)
+            outcome = glance(start, query) if has_text else self._solve(start, query, 0)[0]
             points += outcome.points[:1] if outcome.status == "sat" else []
             statuses.add(outcome.status)
         # Where many inputs give the boundary's value, the outermost ones matter most.
@@ -166,16 +173,20 @@ class Solver:
         return Answer(outcome.status, candidates, outcome.tier, cached, work, key)
 
 
-def _varied_matches(start: Point, term: int) -> Outcome:
+def _alternatives(start: Point, term: int) -> Outcome:
     subject = start.graph.arguments[term][0]
-    text, pattern, offset = start.operands(term)
-    low, high = (match_edge(text, pattern, offset, mark) for mark in (0, 1))
-    head, tail = (text[:low], text[high:]) if low >= 0 else (text[:offset], "")
+    if start.graph.operators[term] == "member":
+        members = start.operands(term)[1]
+        texts = [each for each in members if isinstance(each, str) and len(each) > 1]
+    else:
+        text, pattern, offset = start.operands(term)
+        low, high = (match_edge(text, pattern, offset, mark) for mark in (0, 1))
+        head, tail = (text[:low], text[high:]) if low >= 0 else (text[:offset], "")
+        texts = [head + example + tail for example in examples(pattern)]
     points: list[Point] = []
     with allowance(start.budget, SEARCH_WORK):
-        for example in examples(pattern):
-            proposals = islice(reach(start, subject, head + example + tail), 4)
-            points += islice((point for point in proposals if point.value(term)), 1)
+        for wanted in texts[:MAX_ALTERNATIVES]:
+            points += islice(reach(start, subject, wanted), 1)
     return Outcome("sat" if points else "unknown", "boundary", points)
 
 

@@ -5,13 +5,16 @@ from decimal import Decimal
 from itertools import takewhile
 from typing import Any
 
+from edgewise.solver.codings import digits_of
 from edgewise.solver.domains import MAX_SIZE
 from edgewise.solver.number_inverses import Inverse
-from edgewise.solver.operators import CLASSES, OPERATORS, RADIX_CODES, ranges
+from edgewise.solver.operators import CLASSES, OPERATORS, ranges
 from edgewise.solver.spellings import decode_utf16
 
 ODD_CHARACTERS = "a0 A-._\n\x00\u00b2\u00e9\u0663\u00ff\u0100\ud800\U0001f600"
 """One of each sort that tests on text tell apart."""
+FALSE_NUMERALS = ("-", ".", "_", "1.5", "1e1", "1,000")
+"""What a loose test for a number tends to let through."""
 MAX_PLACES = 12
 
 
@@ -45,6 +48,8 @@ def _around_slice(wanted: str, text: str, start: int, stop: int) -> Iterator[str
     yield text[:low] + wanted + text[max(low, high) :]
     yield text[:low] + wanted
     yield text[:low] + wanted + text[low:]
+    if low < high and text.count(text[low:high]) > 1:
+        yield text.replace(text[low:high], wanted)
 
 
 def _slice_start(wanted: str, text: str, *_: int) -> list[int]:
@@ -142,13 +147,15 @@ def _inside(wanted: bool, text: str, ends: str) -> Iterator[str]:
 
 
 def _numeral(wanted: bool, text: str, *_: int) -> Iterator[str]:
+    if not wanted:
+        yield from ("", text[:-1] + "\u00b2", *FALSE_NUMERALS)
     yield from _inside(wanted, text, "09")
     yield "1"
 
 
 def _spelled_integer(wanted: int, text: str, radix: int) -> list[str]:
-    digits = format(wanted, RADIX_CODES[radix])
-    return [digits.zfill(len(text)), digits]
+    digits = digits_of(wanted, radix)
+    return [digits.zfill(len(text)), digits, digits.upper()]
 
 
 def _spelled_float(wanted: float, _: str) -> list[str]:
@@ -160,20 +167,28 @@ def _before_rounding(wanted: str, _: float, places: int) -> list[float]:
     return [value, value - slack, value + slack]
 
 
+def _unformatted(wanted: str, value: float, _: str) -> list[float]:
+    number = Decimal(wanted.replace(",", "").rstrip("%")) / (100 if "%" in wanted else 1)
+    return [type(value)(number)]
+
+
 def _recased(wanted: str, _: str) -> list[str]:
-    return [wanted, wanted.swapcase()]
+    return [wanted, wanted.swapcase(), wanted.lower()]
 
 
 def _unstripped_start(wanted: str, text: str, chars: str) -> list[str]:
-    return [text[: len(text) - len(text.lstrip(chars))] + wanted, wanted]
+    kept = text[: len(text) - len(text.lstrip(chars))]
+    return [kept + wanted, wanted, wanted.rjust(len(text), chars[0]), chars[0] + wanted]
 
 
 def _unstripped_end(wanted: str, text: str, chars: str) -> list[str]:
-    return [wanted + text[len(text.rstrip(chars)) :], wanted]
+    return [guess[::-1] for guess in _unstripped_start(wanted[::-1], text[::-1], chars)]
 
 
-def _unreplaced(wanted: str, _: str, old: str, new: str) -> list[str]:
-    return [wanted, wanted.replace(new, old)] if new else [wanted]
+def _unreplaced(wanted: str, text: str, old: str, new: str) -> list[str]:
+    if new:
+        return [wanted, wanted.replace(new, old)]
+    return [wanted, wanted + old * max(1, len(text) - len(wanted)), old + wanted]
 
 
 def _among(wanted: bool, value: Any, members: tuple[Any, ...]) -> Iterator[Any]:
@@ -217,7 +232,6 @@ def cuts(wanted: str, texts: list[str], fixed: list[bool]) -> Iterator[tuple[str
 TEXT_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "guess": (lambda w, value: [w],),
     "member": (_among,),
-    "among_samples": (_among,),
     "repeat": (lambda w, text, n: [w[: len(w) // n]], lambda w, text, n: [len(w) // len(text)]),
     "length": (_resized,),
     "slice": (_around_slice, _slice_start),
@@ -234,6 +248,9 @@ TEXT_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "replace_first": (_unreplaced,),
     "lower": (_recased,),
     "upper": (_recased,),
+    "title": (_recased,),
+    "capitalize": (_recased,),
+    "swapcase": (_recased,),
     "lower_ascii": (_recased,),
     "upper_ascii": (_recased,),
     "strip_start": (_unstripped_start,),
@@ -250,6 +267,7 @@ TEXT_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "digits": (lambda w, value, radix: [int(w, radix)],),
     "fixed": (_before_rounding,),
     "fixed_away": (_before_rounding,),
+    "formatted": (_unformatted,),
     "shortest": (lambda w, value: [float(w)],),
     "shortest_bare": (lambda w, value: [float(w)],),
     "parse_int": (_spelled_integer,),

@@ -14,10 +14,12 @@ from edgewise.solver.sampling import every_point, sample
 from edgewise.solver.smt.encoding import Encoding
 from edgewise.solver.smt.process import Z3Process
 from edgewise.solver.smt.script import Inexpressible
+from edgewise.solver.text_rules import search_by_rules
 
 Status = Literal["sat", "unsat", "unknown", "unsupported"]
 
 OUT_OF_RESOURCES = "z3 limit"
+GLANCE_WORK = 1_500
 INTEGER_SEARCH_WORK = 600
 """Small, because z3 settles most integer queries in about a millisecond."""
 DIVISIONS = ("mod", "floordiv", "rem", "quot")
@@ -32,7 +34,8 @@ Z3_RESOURCES = 40_000
 Z3_CALL_WORK = 1_500
 EFFORT_FACTOR = 5
 MAX_EFFORT = 4
-MOST_SPLICES = 8
+MOST_SPLICES = 9
+NUMBERS_IN_TEXT = ("code", "parse_int", "parse_float")
 TEXT_SOLUTIONS = 3
 """Texts that meet a query in different ways tend to go different ways after it."""
 
@@ -42,6 +45,28 @@ class Outcome:
     status: Status
     tier: str
     points: list[Point] = field(default_factory=list)
+
+
+def glance(start: Point, query: Query) -> Outcome:
+    """The most direct moves only. A replay is the cheapest way to learn if a near miss will do."""
+    found = search(start, query, GLANCE_WORK)
+    if found.solutions:
+        return Outcome("sat", "glance", found.solutions)
+    return Outcome("unknown", "glance", [found.near] if found.near else _spliced(start, query))
+
+
+def _spliced(start: Point, query: Query) -> list[Point]:
+    """Changes to the length of a text that are aimed at the target, but miss it in this trace.
+
+    No term says so, but a scanner that cut a piece out would follow it to its new end.
+    """
+    points: list[Point] = []
+    with allowance(start.budget, GLANCE_WORK):
+        for point in islice(reach(start, *query.target), MOST_SPLICES):
+            texts = [(index, new) for index, new in point.changes.items() if isinstance(new, str)]
+            if any(len(new) != len(start.variable(index)) for index, new in texts):
+                points.append(point)
+    return points
 
 
 class Attempt:
@@ -55,9 +80,12 @@ class Attempt:
         start.budget.work += len(cone)
         symbolic = [term for term in cone if graph.supports[term]]
         self.size = max(len(symbolic), 1)
-        self.has_guesses = any(graph.operators[t] in ("guess", "among_samples") for t in symbolic)
+        self.has_guesses = any(graph.operators[t] == "guess" for t in symbolic)
         sorts = {type(graph.values[term]) for term in symbolic}
         self.has_floats, self.has_text = float in sorts, str in sorts
+        self.is_plain_text = not any(
+            graph.operators[t] in NUMBERS_IN_TEXT for t in symbolic
+        ) and all(graph.domains[index].is_text for index in graph.variables(query.path.support))
         self.has_dates = any(graph.operators[term] == "ordinal" for term in symbolic)
         self.divisions = sum(graph.operators[term] in DIVISIONS for term in symbolic)
         self.needs_bits = any(self._mixes_bits(term) for term in symbolic)
@@ -82,30 +110,8 @@ class Attempt:
         if outcome.status != "sat":
             outcome.points = [point for point in self.near if point.meets([self.query.target])][-2:]
         if outcome.status == "unknown" and self.has_text and not outcome.points:
-            outcome.points = self._spliced()
+            outcome.points = _spliced(self.start, self.query)
         return outcome
-
-    def _spliced(self) -> list[Point]:
-        """Writes a wanted word over a piece of another length.
-
-        No term says so, but a scanner that cut the piece out would follow it to its new end.
-        """
-        graph, (term, wanted) = self.start.graph, self.query.target
-        while graph.operators[term] == "not":
-            term, wanted = graph.arguments[term][0], not wanted
-        points: list[Point] = []
-        if wanted and graph.operators[term] in ("eq", "member"):
-            piece, other = sorted(graph.arguments[term], key=lambda side: not graph.supports[side])
-            words = (
-                (graph.values[other] or ())
-                if graph.operators[term] == "member"
-                else [graph.values[other]]
-            )
-            with allowance(self.start.budget, SEARCH_WORK):
-                for word in words[:MOST_SPLICES] if isinstance(graph.values[piece], str) else ():
-                    if isinstance(word, str) and len(word) != len(graph.values[piece]):
-                        points += islice(reach(self.start, piece, word), 1)
-        return points
 
     def _solve(self) -> Outcome:
         if (
@@ -122,6 +128,8 @@ class Attempt:
         found = search(
             self.start, self.query, work * self.scale, TEXT_SOLUTIONS if self.has_text else 1
         )
+        if self.has_text and not found.solutions:
+            found = search_by_rules(self.start, self.query, work * self.scale) or found
         if found.solutions:
             return Outcome("sat", "local", found.solutions)
         starts = [self.start]
@@ -129,6 +137,8 @@ class Attempt:
             self.near.append(found.near)
             if self.has_text and self._shape(found.near) != self._shape(self.start):
                 starts.insert(0, found.near)
+        if self.is_plain_text and not self.effort:
+            return Outcome("unknown", "local")  # z3, tied to one length, seldom does better.
         if self.has_dates and (sampled := self._sample()):
             return sampled
         theories = [self.needs_bits]

@@ -141,8 +141,7 @@ class Encoding:
             return texts.equal(s, first, last)
         if name in ("lt", "le") and isinstance(first, list):
             return texts.before(s, first, last, name == "le")
-        if name in ("member", "among_samples"):
-            s.exact &= name == "member"
+        if name == "member":
             return s("any", *(texts.equal(s, first, member) for member in last))
         if name == "lookup":
             return self._lookup(first, last, _constant(now.result))

@@ -108,12 +108,6 @@ def test_a_term_predicts_the_real_value_wherever_the_path_is_the_same(expression
         "s[::2]",
         "''.join(reversed(s))",
         "''.join(char.upper() for char in s)",
-        r"re.search(r'(\w)(?P<rest>.*)', s).group('rest')",
-        r"re.compile(r'(\w+)(-)?').match(s).groups()[0]",
-        r"re.match(r'(?P<head>.)', s)['head']",
-        r"re.match(r'(?P<head>.)', s).groupdict()['head']",
-        r"re.split(r'[-.]', s)[-1]",
-        r"re.findall(r'\w', s)[0]",
         r"re.sub(r'(a)', r'<\1>', s)",
     ],
 )

@@ -1,13 +1,18 @@
-"""Models of encoding and decoding, for ASCII, Latin-1, UTF-8 and hexadecimal."""
+"""Models of encoding and decoding: ASCII, Latin-1, UTF-8, hexadecimal, base64 and URL escapes."""
 
 from __future__ import annotations
 
+import base64
 import codecs
+import re
+import string
 from typing import Any
+from urllib.parse import quote, unquote
 
 from edgewise.workers.python.tracing.recording import Opaque
-from edgewise.workers.python.tracing.ropes import concatenation, cut
+from edgewise.workers.python.tracing.ropes import concatenation, cut, parses
 from edgewise.workers.python.tracing.shadows import (
+    Model,
     model_function,
     model_method,
     operand,
@@ -19,6 +24,8 @@ from edgewise.workers.python.tracing.shadows import (
 
 ENCODABLE = {"ascii": "\x00\x7f", "iso8859-1": "\x00\xff", "utf-8": "\x00\ud7ff\ue000\U0010ffff"}
 MAX_HEX_BYTES = 64
+BASE_64 = r"\A(?:[{0}]{{4}})*(?:[{0}]{{2}}==|[{0}]{{3}}=)?\Z"
+NEVER_QUOTED = string.ascii_letters + string.digits + "_.-~"
 
 
 def check_encode(text: Any, encoding: str = "utf-8", errors: str = "strict") -> None:
@@ -34,11 +41,7 @@ def check_encode(text: Any, encoding: str = "utf-8", errors: str = "strict") -> 
 
 
 def _recodes(value: Any, codec: str) -> bool:
-    try:
-        value.encode(codec) if isinstance(value, str) else value.decode(codec)
-    except UnicodeError:
-        return False
-    return True
+    return parses(value.encode if isinstance(value, str) else value.decode, codec)
 
 
 def encode(result: Any, text: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
@@ -64,6 +67,51 @@ def _from_hex(result: bytes, text: Any) -> Any:
     return concatenation(result, [term("char", term("parse_int", pair, 16)) for pair in pairs])
 
 
+def _to_base64(last_digits: str) -> Model:
+    def model(result: bytes, data: Any) -> Any:
+        text = term("encode_base64", data)
+        for old, new in zip("+/", last_digits, strict=True):
+            text = text if old == new else term("replace", text, old, new)
+        return shadow(result, text)
+
+    return model
+
+
+def _check_base64(last_digits: str) -> Model:
+    """Only the strict form is aimed at."""
+    pattern = BASE_64.format("A-Za-z0-9" + re.escape(last_digits))
+
+    def check(text: Any, **_: Any) -> None:
+        value = plain(text) if isinstance(text, str) else plain(text).decode("latin-1")
+        require(term("matches", text, pattern, 0), bool(re.match(pattern, value)), "base64")
+
+    return check
+
+
+def _from_base64(result: bytes, text: Any, *, validate: bool = False) -> Any:
+    return shadow(result, term("decode_base64", text))
+
+
+def _quote(
+    result: str, text: Any, safe: str = "/", encoding: Any = None, errors: Any = None
+) -> Any:
+    if not isinstance(text, str) or encoding not in (None, "utf-8"):
+        raise Opaque
+    return shadow(result, term("encode_percent", text, NEVER_QUOTED + plain(safe)))
+
+
+def _unquote(result: str, text: Any, encoding: str = "utf-8", errors: str = "replace") -> Any:
+    if "\ufffd" in result or not isinstance(text, str) or codecs.lookup(encoding).name != "utf-8":
+        raise Opaque
+    return shadow(result, term("decode_percent", text))
+
+
+model_function(base64.b64encode, _to_base64("+/"))
+model_function(base64.urlsafe_b64encode, _to_base64("-_"))
+model_function(base64.b64decode, _from_base64, _check_base64("+/"))
+model_function(base64.urlsafe_b64decode, _from_base64, _check_base64("-_"))
+model_function(quote, _quote)
+model_function(unquote, _unquote)
 model_method(str, "encode", encode, check_encode)
 model_method(bytes, "decode", encode, check_encode)
 model_method(bytes, "hex", _hex)

@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection
 from enum import EnumMeta
-from itertools import combinations
+from itertools import combinations, islice
 from operator import is_
 from typing import Any
+from zlib import crc32
 
 from edgewise.workers.python.tracing import ropes, texts
 from edgewise.workers.python.tracing.recording import Opaque, Recording, Term
@@ -67,6 +68,13 @@ def _remembered(topic: str, container: Any, describe: Callable[[], Any]) -> Any:
     return known[1]
 
 
+def _sample(key: Any, members: Collection[Any]) -> list[Any]:
+    """Each key meets another part of a large table, so that in time all of it is tried."""
+    stride = len(members) // MAX_SUGGESTED
+    sample = list(islice(members, crc32(ascii(plain(key)).encode()) % stride, None, stride))
+    return sample + [plain(key)] * _quietly(members.__contains__, key)
+
+
 def _membership(key: Any, members: Collection[Any]) -> Term | None:
     def describe() -> tuple[list[Term], Term]:
         options = _comparable(key, members)
@@ -75,6 +83,8 @@ def _membership(key: Any, members: Collection[Any]) -> Term | None:
         return terms, term("set", *terms)
 
     suggest(key)
+    if len(members) > MAX_TABLE:
+        members = _sample(key, members)
     terms, whole = _remembered(f"set of {real_type(key)}", members, describe)
     if not terms or operand(key) in terms or plain(key) != plain(key):
         return None

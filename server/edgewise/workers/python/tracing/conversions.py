@@ -14,6 +14,7 @@ from typing import Any
 from edgewise.workers.python.tracing import codings, decimals, numbers, ropes
 from edgewise.workers.python.tracing.operations import operate
 from edgewise.workers.python.tracing.recording import Opaque, Term
+from edgewise.workers.python.tracing.ropes import check_numeral, parses
 from edgewise.workers.python.tracing.shadows import (
     FUNCTIONS,
     METHODS,
@@ -38,14 +39,6 @@ MAX_PACKED = 64
 _FIELD = re.compile(r"(\d*)([bBhHiIlLqQ])")
 
 
-def _parses(parse: Callable[..., Any], *arguments: Any) -> bool:
-    try:
-        parse(*map(plain, arguments))
-    except ValueError:
-        return False
-    return True
-
-
 def _spelled_integer(text: Any, base: Any) -> Term | None:
     spelled = ropes.numeral(text)
     return spelled[1] if spelled and spelled[0] == "digits" and plain(base) == 10 else None
@@ -55,7 +48,7 @@ def _check_int(value: Any, base: Any = 10) -> None:
     if isinstance(value, float):
         numbers.check_finite(value)
     elif isinstance(value, str | bytes) and _spelled_integer(value, base) is None:
-        require(term("is_int", value, base), _parses(int, value, base), "int")
+        require(term("is_int", value, base), parses(int, value, base), "int")
 
 
 def _int(result: int, value: Any, base: Any = 10) -> Any:
@@ -67,11 +60,6 @@ def _int(result: int, value: Any, base: Any = 10) -> Any:
         return decimals.as_integer(result, value)
     number = _spelled_integer(value, base)
     return shadow(result, term("parse_int", value, base) if number is None else number)
-
-
-def _check_float(value: Any) -> None:
-    if isinstance(value, str | bytes) and not ropes.numeral(value):
-        require(term("is_float", value), _parses(float, value), "float")
 
 
 def _float(result: float, value: Any) -> Any:
@@ -237,7 +225,7 @@ def _with_own_layout(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 model_function(int, _int, _check_int)
-model_function(float, _float, _check_float)
+model_function(float, _float, check_numeral)
 model_function(ord, numbers.unary("code"))
 model_function(chr, numbers.unary("char"), _check_chr)
 model_function(hex, _prefixed("0x", 16))

@@ -27,6 +27,7 @@ from edgewise.workers.python.tracing.shadows import (
     plain,
     real_type,
     require,
+    run,
     shadow,
     term,
     within,
@@ -100,6 +101,18 @@ def magnitude(value: Any) -> Any:
     return _clock(value) if real_type(value) is time else ordinal(value)
 
 
+def utc_offset(value: Any) -> Any:
+    """In microseconds. A zone with rules is taken to keep the offset that it has now."""
+    moment = plain(value)
+    fixed = run().recall("offset", moment.tzinfo)
+    aware = moment if moment.tzinfo else moment.astimezone()
+    return magnitude(aware.utcoffset() if fixed is None else fixed)
+
+
+def instant(value: Any) -> Any:
+    return operate("sub", magnitude(value), utc_offset(value))
+
+
 def _duration(result: timedelta, total: Any) -> Any:
     if plain(total) != magnitude(result):
         raise Opaque
@@ -107,7 +120,7 @@ def _duration(result: timedelta, total: Any) -> Any:
     return with_fields(result, dict(zip(FIELDS[timedelta], parts, strict=True), total=total))
 
 
-def _on_day(result: Any, number: Any) -> dict[str, Any]:
+def on_day(result: Any, number: Any) -> dict[str, Any]:
     fields = {name: shadow(getattr(result, name), term(name, number)) for name in CALENDAR}
     return {**fields, "ordinal": number}
 
@@ -125,25 +138,27 @@ def _shifted(name: str, left: Any, right: Any) -> tuple[Any, dict[str, Any]]:
     if not is_live(rest) and not rest:
         return days, _clock_of(start)
     total = _clock(start) + sign * rest
-    clock = {unit: total // CLOCK_UNITS[unit] % (CLOCK[unit][1] + 1) for unit in CLOCK}
-    return days + total // DAY, clock
+    return days + total // DAY, clock_at(total)
 
 
-def _check_ordinal(number: Any) -> None:
+def clock_at(total: Any) -> dict[str, Any]:
+    return {unit: total // CLOCK_UNITS[unit] % (CLOCK[unit][1] + 1) for unit in CLOCK}
+
+
+def check_ordinal(number: Any) -> None:
     require(within(number, 1, LAST_DAY), 1 <= plain(number) <= LAST_DAY, "date range")
 
 
 def _check(name: str, left: Any, right: Any) -> None:
     if name in ("add", "sub") and [real_type(left), real_type(right)].count(timedelta) == 1:
-        _check_ordinal(_shifted(name, left, right)[0])
+        check_ordinal(_shifted(name, left, right)[0])
 
 
 def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
     kinds = real_type(left), real_type(right)
     if kinds[0] is kinds[1]:
-        if kinds[0] in (datetime, time) and left.tzinfo is not right.tzinfo:
-            raise Opaque
-        a, b = magnitude(left), magnitude(right)
+        zones_differ = kinds[0] in (datetime, time) and left.tzinfo is not right.tzinfo
+        a, b = map(instant if zones_differ else magnitude, (left, right))
         if name in COMPARISONS:
             return compare(name, result, a, b)
         value = operate(name, a, b)
@@ -158,7 +173,7 @@ def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
         a, b = (magnitude(side) if isinstance(side, timedelta) else side for side in (left, right))
         return _duration(result, operate(name, a, b))
     number, clock = _shifted(name, left, right)
-    return with_fields(result, _on_day(result, number) | clock)
+    return with_fields(result, on_day(result, number) | clock)
 
 
 def day_exists(fields: dict[str, Any]) -> Term:
@@ -258,7 +273,7 @@ def _define_moment(base: Any) -> None:
     if base is time:
         return
     model_function(
-        base.fromordinal, lambda result, n: with_fields(result, _on_day(result, n)), _check_ordinal
+        base.fromordinal, lambda result, n: with_fields(result, on_day(result, n)), check_ordinal
     )
     model_method(base, "isocalendar", _iso_week)
     model_method(base, "timetuple", _time_tuple)

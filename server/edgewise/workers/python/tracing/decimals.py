@@ -16,10 +16,12 @@ from edgewise.workers.python.tracing.operations import (
     operate,
 )
 from edgewise.workers.python.tracing.recording import Opaque
+from edgewise.workers.python.tracing.ropes import check_numeral
 from edgewise.workers.python.tracing.shadows import (
     FUNCTIONS,
     Model,
     clothe,
+    decide,
     define_shadow_class,
     is_live,
     meaning,
@@ -32,6 +34,7 @@ from edgewise.workers.python.tracing.shadows import (
 )
 
 MAX_EXPONENT = 60
+LEAST_PLACES = 4
 
 
 def _ratio(value: Any) -> tuple[Any, int]:
@@ -56,7 +59,9 @@ def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
     (a, under_a), (b, under_b) = _ratio(left), _ratio(right)
     if name == "mul":
         return with_ratio(result, operate("mul", a, b), under_a * under_b)
-    if name == "truediv" and not is_live(b):
+    if name == "truediv":
+        decide(term("eq", b, plain(b)), True, "same divisor")
+        b = plain(b)
         return with_ratio(result, a * (under_b if b > 0 else -under_b), under_a * abs(b))
     common = math.lcm(under_a, under_b)
     a, b = a * (common // under_a), b * (common // under_b)
@@ -111,12 +116,16 @@ def _new(result: Decimal, value: Any) -> Any:
     if not isinstance(value, str):
         return with_ratio(result, *_ratio(value))
     whole, _, fraction = plain(value).partition(".")
-    if not (whole.isdecimal() and (fraction or "0").isdecimal()):
-        raise Opaque
-    numerator = FUNCTIONS[int](ropes.section(value, 0, len(whole))) * 10 ** len(fraction)
-    if fraction:
-        numerator += FUNCTIONS[int](ropes.section(value, len(whole) + 1, len(value)))
-    return with_ratio(result, numerator, 10 ** len(fraction))
+    if ropes.is_inert(value, "\x00") and whole.isdecimal() and (fraction or "0").isdecimal():
+        numerator = FUNCTIONS[int](ropes.section(value, 0, len(whole))) * 10 ** len(fraction)
+        if fraction:
+            numerator += FUNCTIONS[int](ropes.section(value, len(whole) + 1, len(value)))
+        return with_ratio(result, numerator, 10 ** len(fraction))
+    # Any other spelling is read as a float would be, to a fixed number of places.
+    scale = 10 ** max(LEAST_PLACES, -int(result.as_tuple().exponent))
+    top, bottom = _ratio(result)
+    scaled = term("round", term("fmul", term("parse_float", value), float(scale)))
+    return with_ratio(result, shadow(top * scale // bottom, scaled), scale)
 
 
 def _signed(change: Model) -> Model:
@@ -131,7 +140,7 @@ as_integer = _to_integer(decimal.ROUND_DOWN)
 
 define_operators(define_shadow_class(Decimal), Decimal)
 MODELS[Decimal] = (_binary, _check)
-model_function(Decimal, _new)
+model_function(Decimal, _new, check_numeral)
 model_method(Decimal, "quantize", _quantize)
 for _name in ("to_integral", "to_integral_value"):
     model_method(Decimal, _name, lambda r, v, rounding=None: _quantize(r, v, None, rounding))

@@ -28,7 +28,7 @@ _SPECIFICATION = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>]))?(?P<zero>0)?(?P<width>\d+)?(?:\.(?P<places>\d+))?"
     r"(?P<code>[sdxXobf]?)"
 )
-_PERCENT = re.compile(r"%(?:\((\w*)\))?([-0]?)(\d*)(\.\d+)?(.)", re.DOTALL)
+_PERCENT = re.compile(r"%(?:\((\w*)\))?([-+0]?)(\d*)(\.\d+)?(.)", re.DOTALL)
 _RADIXES = {"": 10, "d": 10, "x": 16, "X": 16, "o": 8, "b": 2}
 CONVERSIONS: dict[str | None, Any] = {"s": str, "r": repr, "a": ascii, None: lambda value: value}
 
@@ -36,8 +36,6 @@ CONVERSIONS: dict[str | None, Any] = {"s": str, "r": repr, "a": ascii, None: lam
 def _spelling(value: Any, code: str, places: str | None) -> Term:
     if code == "f":
         return term("fixed", as_float(value), int(places or 6))
-    if places is not None:
-        raise Opaque
     if isinstance(value, str):
         return operand(value)
     if isinstance(value, float):
@@ -48,13 +46,20 @@ def _spelling(value: Any, code: str, places: str | None) -> Term:
 
 def _format(result: str, value: Any, specification: str = "") -> Any:
     parts = _SPECIFICATION.fullmatch(plain(specification))
-    if parts is None or (parts["zero"] and (parts["align"] or isinstance(value, str))):
-        raise Opaque
+    is_text = isinstance(value, str)
+    if (
+        parts is None
+        or (parts["zero"] and (parts["align"] or is_text))
+        or (parts["places"] and parts["code"] != "f")
+    ):
+        if is_text:
+            raise Opaque
+        return shadow(result, term("formatted", value, specification))
     text = _spelling(value, parts["code"], parts["places"])
     if parts["width"] and parts["zero"]:
         text = term("pad_zeros", text, int(parts["width"]))
     elif parts["width"]:
-        align = parts["align"] or ("<" if isinstance(value, str) else ">")
+        align = parts["align"] or ("<" if is_text else ">")
         operator = "pad_end" if align == "<" else "pad_start"
         text = term(operator, text, int(parts["width"]), parts["fill"] or " ")
     return shadow(result, text)
@@ -99,7 +104,7 @@ def _percent_pieces(template: str, values: Any) -> Iterator[str]:
             continue
         value = _scalar(values[key] if field[1] is not None else next(remaining))
         if code in "sra":
-            value, code, flag = CONVERSIONS[code](value), "s", flag.strip("0")
+            value, code, flag = CONVERSIONS[code](value), "s", flag.strip("+0")
         elif code in "diu":
             value, code = value.__trunc__(), "d"
         flag = {"-": "<", "": ">"}.get(flag, flag)

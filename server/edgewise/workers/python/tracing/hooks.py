@@ -13,9 +13,10 @@ from edgewise.workers.python.tracing import (
     conversions,  # noqa: F401 - importing a module of models registers them.
     formatting,
     hook_names,
-    iso_dates,  # noqa: F401
     regexes,
     streams,  # noqa: F401
+    time_zones,  # noqa: F401
+    written_dates,  # noqa: F401
 )
 from edgewise.workers.python.tracing.operations import KNOWN, REAL, operate
 from edgewise.workers.python.tracing.places import Places

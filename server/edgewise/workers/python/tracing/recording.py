@@ -79,6 +79,7 @@ class Recording:
         """While a goal is evaluated, its comparisons go here."""
         self._constants: set[int] = set()
         self._decided: set[tuple[str, Term]] = set()
+        self._bound: set[Term] = set()
         self._at_site: Counter[str] = Counter()
 
     @contextmanager
@@ -130,7 +131,8 @@ class Recording:
     def decide(
         self, term: Term, taken: bool, what: str, kind: str = "branch", binding: bool = True
     ) -> None:
-        if term in self._constants:
+        # An operation that the path has already shown to be safe needs no decision.
+        if term in self._constants or (kind == "implicit" and term in self._bound):
             return
         if self.captured is not None:
             if kind != "implicit" and binding:
@@ -160,6 +162,8 @@ class Recording:
             self.truncated = True
             return
         self._decided.add((site, term))
+        if binding:
+            self._bound.add(term)
         self.decisions.append(Decision(site, kind, term, taken, binding, len(probes.hits), lines))
 
     def lose(self, name: str) -> None:

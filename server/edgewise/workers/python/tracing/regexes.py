@@ -1,15 +1,17 @@
-"""Models of `re`: a match is decided by samples, and its groups are cuts of the subject."""
+"""Models of `re`: the solver matches the same pattern, and groups are cuts of the subject."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
+from zlib import crc32
 
-from edgewise.workers.python.generation.regex_samples import likely_matches
-from edgewise.workers.python.tracing import ropes, splitting
-from edgewise.workers.python.tracing.recording import Opaque, Recording
+from edgewise.workers.python.tracing import ropes
+from edgewise.workers.python.tracing.recording import Opaque, Recording, Term
 from edgewise.workers.python.tracing.shadows import (
     FUNCTIONS,
     METHODS,
@@ -17,99 +19,187 @@ from edgewise.workers.python.tracing.shadows import (
     attempt,
     decide,
     eager,
+    is_live,
     model_method,
+    operand,
     plain,
+    require,
     run,
-    suggest,
+    shadow,
     term,
 )
+from edgewise.workers.python.tracing.splitting import MAX_PIECES
 
-_LIKELY_MISSES = ("", "a", "0", " ", "!", "\x00")
-_MOST_SUGGESTED = 12
-
-
-@lru_cache(maxsize=512)
-def _samples(pattern: re.Pattern[Any], method: str) -> tuple[list[Any], list[Any]]:
-    """Texts that the pattern's method accepts, and texts that it refuses."""
-    samples: list[Any] = [*likely_matches(pattern), *_LIKELY_MISSES]
-    if isinstance(pattern.pattern, bytes):
-        samples = [text.encode("latin-1", "replace") for text in samples]
-    accepted = [text for text in dict.fromkeys(samples) if getattr(pattern, method)(text)]
-    return accepted, [text for text in samples if text not in accepted]
+FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
+ANCHORS = {"search": "{}", "match": r"\A(?:{})", "fullmatch": r"\A(?:{})\Z"}
+_INLINE_FLAGS = re.compile(r"\A\s*(?:\(\?[aiLmsux]+\))+")
 
 
-def _decide(pattern: re.Pattern[Any], method: str, subject: Any, matched: bool) -> None:
-    # Samples would seldom fit a template that only numbers vary in.
-    if ropes.is_inert(subject, "\x00"):
-        return
-    accepted, refused = _samples(pattern, method)
-    suggest(*accepted[:: 1 + len(accepted) // _MOST_SUGGESTED])
-    others = refused if matched else accepted
-    if not others:
-        raise Opaque
-    decide(term("among_samples", subject, term("set", *others)), False, method, binding=False)
+@lru_cache(maxsize=1024)
+def _source(pattern: re.Pattern[Any], method: str) -> tuple[str, str]:
+    """A pattern whose search does what the method does, and a name for it."""
+    source = pattern.pattern
+    source = _INLINE_FLAGS.sub("", source if isinstance(source, str) else source.decode("latin-1"))
+    flags = "".join(letter for flag, letter in FLAGS.items() if pattern.flags & flag)
+    whole = f"(?{flags})" * bool(flags) + ANCHORS[method].format(source + "\n" * ("x" in flags))
+    return whole, f"{method} {crc32(ascii(whole).encode()):08x}"
+
+
+@dataclass
+class Search:
+    """One attempt to match. A template in which only numbers vary is taken to match as it does."""
+
+    subject: Any
+    operands: tuple[Term, ...] | None
+
+    @classmethod
+    def decided(
+        cls,
+        found: Any,
+        pattern: re.Pattern[Any],
+        method: str,
+        subject: Any,
+        start: Any = 0,
+        required: bool = False,
+    ) -> Search:
+        search = cls(subject, None)
+        if not ropes.is_inert(subject, "\x00"):
+            source, name = _source(pattern, method)
+            if method != "search" and plain(start):
+                search.operands = ropes.cut(subject, start), operand(source), operand(0)
+            else:
+                search.operands = operand(subject), operand(source), operand(start)
+            record = require if required else decide
+            record(term("matches", *search.operands), found is not None, name)
+        if found is not None:
+            run().note("search", found, search)
+        return search
+
+    def edge(self, mark: int) -> Term:
+        return term("match_edge", *self.operands or (), mark)
+
+    def group(self, match: re.Match[Any], key: Any, missing: Any = None) -> Any:
+        start, stop = match.span(key)
+        if self.operands is None:
+            return missing if start < 0 else ropes.section(self.subject, start, stop)
+        number = match.re.groupindex[key] if isinstance(key, str) else plain(key)
+        if start < 0:
+            decide(term("eq", self.edge(2 * number), -1), True, f"group {key}", binding=False)
+            return missing
+        edges = self.edge(2 * number), self.edge(2 * number + 1)
+        return shadow(plain(self.subject)[start:stop], ropes.cut(self.operands[0], *edges))
 
 
 def _matching(method: str) -> Model:
-    def model(result: Any, pattern: re.Pattern[Any], string: Any, pos: Any = 0, *_: Any) -> Any:
-        if result is not None:
-            run().note("subject", result, string)
-        rest = ropes.section(string, plain(pos), len(string)) if plain(pos) else string
-        _decide(pattern, method, rest, result is not None)
+    def model(
+        result: Any, pattern: re.Pattern[Any], string: Any, pos: Any = 0, endpos: Any = None
+    ) -> Any:
+        Search.decided(result, pattern, method, string if endpos is None else string[:endpos], pos)
         return result
 
     return model
 
 
-def _pieces(result: list[Any], pattern: re.Pattern[Any], string: Any, *_: Any, **__: Any) -> Any:
-    _decide(pattern, "search", string, pattern.search(string) is not None)
-    return splitting.pieces_in_place(result, string)
+def _in_turn(
+    matches: Iterator[re.Match[Any]], pattern: re.Pattern[Any], string: Any, start: Any = 0
+) -> Iterator[re.Match[Any]]:
+    """Decides on each match as it is taken, and then that there are no more."""
+
+    def decided(match: re.Match[Any] | None) -> Any:
+        search = Search.decided(match, pattern, "search", string, start)
+        if match is None or search.operands is None:
+            return 0
+        return search.edge(1) if match[0] else term("add", search.edge(1), 1)
+
+    for count, match in enumerate(matches):
+        if count < MAX_PIECES and is_live(string):
+            start = attempt("re.finditer", decided, 0, match)
+        else:
+            string = plain(string)
+        yield match
+    if is_live(string):
+        attempt("re.finditer", decided, None, None)
 
 
-def _substitute(
-    result: Any, pattern: re.Pattern[Any], repl: Any, string: Any, count: int = 0
-) -> Any:
+def _iterator(result: Any, pattern: re.Pattern[Any], string: Any, pos: Any = 0) -> Any:
+    return _in_turn(result, pattern, string, pos)
+
+
+def _with_gaps(pattern: re.Pattern[Any], string: Any, most: int) -> Iterator[Any]:
+    """What stands before the first match, that match, what stands after it, and so on."""
     value = plain(string)
-    matches = list(pattern.finditer(value))[: plain(count) or None]
-    _decide(pattern, "search", string, bool(matches))
-    if not matches:
-        return string
-    if callable(repl) or len(matches) > splitting.MAX_PIECES:
-        raise Opaque
-    pieces, end = [], 0
-    for match in matches:
-        pieces += [ropes.section(string, end, match.start()), match.expand(plain(repl))]
-        end = match.end()
-    return ropes.concatenation(result, [*pieces, ropes.section(string, end, len(value))])
+    matches = _in_turn(pattern.finditer(value), pattern, string)
+    end, edge = 0, None
+
+    def gap(stop: int, stop_edge: Term | None) -> Any:
+        if edge is None and stop_edge is None:
+            return ropes.section(string, end, stop)
+        return shadow(value[end:stop], ropes.cut(string, edge, stop_edge))
+
+    for match in islice(matches, most or None):
+        if (search := run().recall("search", match)) is None:
+            raise Opaque
+        yield gap(match.start(), search.operands and search.edge(0))
+        yield match
+        end, edge = match.end(), search.operands and search.edge(1)
+    yield gap(len(value), None)
 
 
-def _group(match: re.Match[Any], subject: Any, key: Any, value: Any) -> Any:
-    start, stop = match.span(key)
-    if start >= 0:
-        return ropes.section(subject, start, stop)
-    found = ((text, match.re.search(text)) for text in _samples(match.re, "search")[0])
-    with_group = [text for text, other in found if other and other.start(key) >= 0]
-    if with_group and not ropes.is_inert(subject, "\x00"):
-        condition = term("among_samples", subject, term("set", *with_group))
-        decide(condition, False, f"group {key}", binding=False)
-    return value
+def _groups(match: re.Match[Any], missing: Any = None) -> tuple[Any, ...]:
+    search = run().recall("search", match)
+    return tuple(search.group(match, key, missing) for key in range(1, match.re.groups + 1))
+
+
+def _split(result: list[Any], pattern: re.Pattern[Any], string: Any, maxsplit: int = 0) -> Any:
+    parts = _with_gaps(pattern, string, plain(maxsplit))
+    return [p for part in parts for p in (_groups(part) if type(part) is re.Match else [part])]
+
+
+def _find_all(result: list[Any], pattern: re.Pattern[Any], string: Any) -> Any:
+    found = []
+    for match in _in_turn(pattern.finditer(plain(string)), pattern, string):
+        groups = _groups(match, plain(string)[:0]) or (METHODS[re.Match, "group"](match),)
+        found.append(groups if len(groups) > 1 else groups[0])
+    return found
+
+
+def _substitute(pattern: re.Pattern[Any], repl: Any, string: Any, count: Any = 0) -> Any:
+    """A function that replaces is called once for each match, with one whose groups are known."""
+
+    def find() -> list[Any]:
+        return list(_with_gaps(pattern, string, plain(count)))
+
+    parts = attempt("re.sub", find, None) if is_live(string) else None
+    if parts is None:
+        return pattern.sub(repl if callable(repl) else plain(repl), plain(string), count)
+    matches, pieces = iter(parts[1::2]), list(parts[::2])
+    written: list[Any] = []
+
+    def replace(_: re.Match[Any]) -> Any:
+        match = next(matches)
+        written.append(repl(match) if callable(repl) else match.expand(plain(repl)))
+        return written[-1]
+
+    result = pattern.sub(replace, plain(string), count)
+    pieces = [pieces[0], *chain.from_iterable(zip(written, pieces[1:], strict=True))]
+    return attempt("re.sub", ropes.concatenation, result, plain(result), pieces)
 
 
 def _groups_model(name: str) -> Callable[..., Any]:
-    def describe(result: Any, match: re.Match[Any], subject: Any, keys: tuple[Any, ...]) -> Any:
+    def describe(result: Any, match: re.Match[Any], search: Search, keys: tuple[Any, ...]) -> Any:
         if name == "groupdict":
-            return {key: _group(match, subject, key, value) for key, value in result.items()}
+            return {key: search.group(match, key, value) for key, value in result.items()}
         if name == "group" and len(keys) < 2:
-            return _group(match, subject, keys[0] if keys else 0, result)
+            return search.group(match, keys[0] if keys else 0)
         pairs = zip(keys, result, strict=True) if name == "group" else enumerate(result, 1)
-        return tuple(_group(match, subject, key, value) for key, value in pairs)
+        return tuple(search.group(match, key, value) for key, value in pairs)
 
     def method(match: re.Match[Any], /, *keys: Any, **keywords: Any) -> Any:
         result = getattr(match, name)(*keys, **keywords)
-        subject = Recording.active and Recording.active.recall("subject", match)
-        if subject is None:
+        search = Recording.active and Recording.active.recall("search", match)
+        if search is None:
             return result
-        return attempt(f"re.Match.{name}", describe, result, result, match, subject, keys)
+        return attempt(f"re.Match.{name}", describe, result, result, match, search, keys)
 
     return eager(method)
 
@@ -135,18 +225,16 @@ def _compiling(name: str, before_flags: int) -> Callable[..., Any]:
     return function
 
 
-for _name in ("match", "fullmatch", "search"):
+for _name in ANCHORS:
     model_method(re.Pattern, _name, _matching(_name))
-model_method(re.Pattern, "split", _pieces)
-model_method(re.Pattern, "findall", _pieces)
-model_method(re.Pattern, "sub", _substitute)
+model_method(re.Pattern, "split", _split)
+model_method(re.Pattern, "findall", _find_all)
+model_method(re.Pattern, "finditer", _iterator)
+METHODS[re.Pattern, "sub"] = _substitute
 for _name in ("group", "groups", "groupdict"):
     METHODS[re.Match, _name] = _groups_model(_name)
 for _name, _count in {
-    "match": 1,
-    "fullmatch": 1,
-    "search": 1,
-    "findall": 1,
+    **dict.fromkeys((*ANCHORS, "findall", "finditer"), 1),
     "split": 2,
     "sub": 3,
 }.items():

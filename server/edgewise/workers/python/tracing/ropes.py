@@ -7,12 +7,20 @@ the numbers themselves again, which stay right when their digits grow and need n
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
 from edgewise.workers.python.tracing.recording import Term
-from edgewise.workers.python.tracing.shadows import is_live, operand, plain, run, shadow, term
+from edgewise.workers.python.tracing.shadows import (
+    is_live,
+    operand,
+    plain,
+    require,
+    run,
+    shadow,
+    term,
+)
 
 MAX_PARTS = 64
 MAX_RUNS = 16
@@ -95,6 +103,19 @@ def numeral(text: Any) -> tuple[str, Term] | None:
     if name == "fixed" or (name == "digits" and arguments[1] == operand(10)):
         return name, arguments[0]
     return None
+
+
+def parses(parse: Callable[..., Any], *arguments: Any) -> bool:
+    try:
+        parse(*map(plain, arguments))
+    except ValueError:
+        return False
+    return True
+
+
+def check_numeral(value: Any) -> None:
+    if isinstance(value, str | bytes) and not numeral(value):
+        require(term("is_float", value), parses(float, value), "float")
 
 
 def is_inert(text: Any, *needles: Any) -> bool:

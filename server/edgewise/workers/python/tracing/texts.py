@@ -25,6 +25,7 @@ from edgewise.workers.python.tracing.shadows import (
     eager,
     is_live,
     model_method,
+    opaque,
     plain,
     require,
     shadow,
@@ -39,6 +40,7 @@ SPACE = (
     + "\x1c\x1d\x1e\x1f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
     + "".join(map(chr, range(0x2000, 0x200B)))
 )
+MAX_TRANSLATED = 16
 UNICODE_CLASSES = "digit decimal numeric alpha alnum space upper lower printable"
 BYTE_CLASSES = {"digit": "09", "alpha": "azAZ", "alnum": "az09AZ", "space": "  \t\r"}
 
@@ -142,8 +144,13 @@ def _find(result: int, text: Any, part: Any, start: Any = 0, stop: Any = None) -
     return shadow(result, term("find", cut(text, None, stop), _needle(text, part), start))
 
 
-def _find_last(result: int, text: Any, part: Any) -> Any:
-    return shadow(result, term("find_last", text, _needle(text, part)))
+def _find_last(result: int, text: Any, part: Any, start: Any = None, stop: Any = None) -> Any:
+    place = term("find_last", cut(text, start, stop), _needle(text, part))
+    if plain(start):
+        if plain(start) < 0:
+            raise Opaque
+        place = term("ite", term("lt", place, 0), -1, term("add", place, start))
+    return shadow(result, place)
 
 
 def _check_present(text: Any, part: Any, start: Any = None, stop: Any = None) -> None:
@@ -271,6 +278,17 @@ def _casefold(result: str, text: Any) -> Any:
     return shadow(result, term("lower", text))
 
 
+def _translate(result: str, text: Any, table: Any) -> Any:
+    """As one replacement after another, where that comes to the same."""
+    if type(table) is dict and len(table) <= MAX_TRANSLATED:
+        replaced = text
+        for code, new in table.items():
+            replaced = replaced.replace(chr(code), chr(new) if type(new) is int else new or "")
+        if plain(replaced) == result:
+            return replaced
+    return opaque(result, text)
+
+
 def _quoted(result: str, text: Any) -> Any:
     if result != f"'{plain(text)}'":
         raise Opaque
@@ -283,3 +301,6 @@ _define(bytes)
 model_method(str, "__str__", same)
 model_method(str, "__repr__", _quoted)
 model_method(str, "casefold", _casefold)
+model_method(str, "translate", _translate)
+for _name in ("title", "capitalize", "swapcase"):
+    model_method(str, _name, _recase(_name))
