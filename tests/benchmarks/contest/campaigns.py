@@ -12,7 +12,7 @@ from contest.cases import TEST_FILES
 from contest.outcome import Outcome
 from edgewise.digests import digest
 
-SUITE_ALLOWANCE = 3
+SUITE_ALLOWANCE = 5
 """Further seconds for a real suite's runner to start."""
 
 
