@@ -3,7 +3,7 @@
 import pytest
 
 from support.node import write_node_project
-from support.projects import explore
+from support.projects import campaign_on, explore
 
 SNAPSHOTS = """
     test("it", () => {
@@ -32,6 +32,30 @@ def test_no_snapshot_is_written_even_when_asked_for_and_allowed(tmp_path, runner
     report = explore(project, "it.test.js", 120, max_executions=20)
     assert (report.verdict, report.incidents) == ("no-counterexample", []), report.message
     assert contents(tmp_path) == before
+
+
+TEARDOWN_WRITES = """
+    test("it", () => fc.assert(fc.property(fc.nat(), (n) => n >= 0)));
+    afterAll(() => fs.writeFileSync("summary.txt", ""));
+"""
+IMPORTS = 'import fs from "node:fs"; import fc from "fast-check";'
+TEARDOWN_HEADERS = {
+    "node": f'{IMPORTS} import {{ after as afterAll, test }} from "node:test";',
+    "vitest": f'{IMPORTS} import {{ afterAll, test }} from "vitest";',
+    "jest": 'const fs = require("node:fs"), fc = require("fast-check");',
+    "mocha": f"{IMPORTS} const test = it, afterAll = after;",
+}
+
+
+@pytest.mark.parametrize("runner", TEARDOWN_HEADERS)
+def test_a_block_in_teardown_is_reported_and_the_runners_own_work_is_not(tmp_path, runner):
+    files = {"it.test.js": TEARDOWN_HEADERS[runner] + TEARDOWN_WRITES}
+    project = write_node_project(tmp_path, files, runner)
+    with campaign_on(project, "it.test.js", max_executions=5, policy="coverage") as campaign:
+        campaign.run(120)
+        details = [each.detail.partition(" would")[0] for each in campaign.tear_down()]
+    assert details == ['In teardown, fs.writeFileSync("summary.txt")']
+    assert not (tmp_path / "summary.txt").exists()
 
 
 def test_a_server_from_the_runners_global_set_up_is_the_tests_own(tmp_path):

@@ -28,6 +28,7 @@ function findProperties(module) {
   const isSettled = !tour.isUnsettled && findings.length === tour.findings.length;
   const places = placesOf(findings, module);
   const sharing = new Sharing(module.file.tree, tour.tests);
+  const followers = followersOf(tour);
   const namesakes = [...groupBy(findings, nameOf)];
   const listed = namesakes.flatMap(([name, group]) => {
     const certain = isSettled && group.every(isCertain);
@@ -43,6 +44,7 @@ function findProperties(module) {
           kind: finding.kind === "assert" || finding.kind === "check" ? "assert" : "prop",
           titles: titlesOf(blocks),
           preparers: sharing.preparers(blocks).map(titlesOf),
+          follows_tests: followers.has(blocks.at(-1)),
           ordinal: index + 1,
           skipped: reasonToSkip(finding),
           certain,
@@ -53,6 +55,13 @@ function findProperties(module) {
   });
   const order = new Map(findings.map((finding, index) => [finding, index]));
   return listed.sort((a, b) => Number(order.get(a.finding)) - Number(order.get(b.finding)));
+}
+
+/** The tests that come after one without a property. @param {Tour} tour */
+function followersOf({ tests, findings }) {
+  const holders = new Set(findings.flatMap(({ blocks }) => blocks));
+  const first = tests.findIndex((blocks) => !holders.has(blocks[blocks.length - 1]));
+  return new Set(first < 0 ? [] : tests.slice(first + 1).map((blocks) => blocks.at(-1)));
 }
 
 /** Without lone surrogates, which no terminal or editor can show. @param {string} text */
