@@ -77,6 +77,7 @@ class CodeUnderTest:
 def _machinery() -> list[Path]:
     """The files and folders of the worker and the test framework, wherever they are kept."""
     package = Path(__file__).resolve().parents[2]
-    own = [package / name for name in ("workers", "__init__.py", "choices.py", "digests.py")]
+    names = ("workers", "__init__.py", "choices.py", "digests.py", "source_text.py")
+    own = [package / name for name in names]
     files = (getattr(sys.modules.get(name), "__file__", None) for name in _FRAMEWORK)
     return own + [Path(file).resolve().parent for file in files if file]

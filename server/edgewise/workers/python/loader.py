@@ -15,6 +15,7 @@ from pathlib import Path
 from types import CodeType
 
 from edgewise.digests import digest, source_digest
+from edgewise.source_text import normalised
 from edgewise.workers.python import probes
 from edgewise.workers.python.code_cache import CodeCache
 from edgewise.workers.python.code_under_test import CodeUnderTest
@@ -53,7 +54,7 @@ class Loader:
         self._tables: dict[int, Tables] = {}
         self._code = CodeUnderTest(root, cover)
         self._buffers = {
-            os.path.realpath(os.path.join(root, path)): _as_decoded(text)
+            os.path.realpath(os.path.join(root, path)): normalised(text)
             for path, text in buffers.items()
         }
         self._cache = CodeCache(cache, build)
@@ -176,10 +177,6 @@ class Loader:
 def _decode(data: bytes) -> str:
     # Left to `decode_source`, a lone CR does not end a coding line, and a final one is lost.
     return decode_source(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-
-
-def _as_decoded(buffer: str) -> str:
-    return io.StringIO(buffer.removeprefix("\ufeff"), newline=None).read()
 
 
 @contextlib.contextmanager
