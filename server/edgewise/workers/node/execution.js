@@ -9,6 +9,7 @@ const {
   isThenable,
 } = require("./adapter/property.js");
 const { lend, restoreConstants } = require("./adapter/snapshots.js");
+const { monotonic } = require("./clock.js");
 const { hasNoDescriptors } = require("./failures.js");
 const probes = require("./probes.js");
 const { Pending, Timeout, turn } = require("./steps.js");
@@ -53,6 +54,8 @@ class Runner {
     /** Give the event loop a turn after each execution, so that its stray errors are its own. */
     this.settles = false;
     this.isWornOut = false;
+    /** @type {number | null} When the check was first called, by the monotonic clock. */
+    this.began = null;
     this.check = checkOf(property, (args) => this.enter(args));
     /** @type {import("./types").Observer | null} */
     this.observer = null;
@@ -133,6 +136,7 @@ class Runner {
   enter(args) {
     probes.setApart();
     this.entered = true;
+    this.began ??= monotonic();
     this.observer?.enter(args);
   }
 

@@ -70,7 +70,6 @@ export interface Observer {
 /** Checks formulas on executions, and samples their values. */
 export interface Watcher extends Observer {
   work: number;
-  wants(origin: string): boolean;
   /** Whether the execution showed what the watcher is looking for. */
   conclude(status: Status, supply: Supply, origin: string): boolean;
   report(): unknown;

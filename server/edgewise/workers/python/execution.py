@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from edgewise.workers.python import probes
 from edgewise.workers.python.adapter.fast_data import LARGEST_INPUT, FastData
 from edgewise.workers.python.adapter.given_test import GivenTest, on_constant
+from edgewise.workers.python.clock import monotonic
 from edgewise.workers.python.failures import BadReturn, Failures
 from edgewise.workers.python.generation.generator import Generator
 from edgewise.workers.python.guard import Guard
@@ -59,6 +60,8 @@ class Runner:
         self.oversized = 0
         self.is_exhausted = False
         """An execution ran out of something, and so would those after it."""
+        self.began: float | None = None
+        """When the check was first called, by the monotonic clock."""
         self._slate = slate
         self._beat = 0
         self._constants = SharedConstants()
@@ -145,6 +148,8 @@ class Runner:
             probes.end_precondition(0, None)
         self._slate.write(self._beat, data.values if self.publishes_choices else (), example)
         data.around_late_draw = self._draw_late
+        if self.began is None:
+            self.began = monotonic()
         if watcher is None:
             return self.test(*self.given.positional, **self.given.fixed, **arguments)
         watcher.enter(arguments)

@@ -11,9 +11,6 @@ from edgewise.choices import Choice
 class Watcher(Protocol):
     work: int
 
-    def wants(self, origin: str) -> bool:
-        """Whether to watch the next execution."""
-
     def enter(self, arguments: dict[str, Any]) -> None:
         """The check is about to be called."""
 

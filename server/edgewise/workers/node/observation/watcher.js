@@ -68,10 +68,6 @@ class FormulaWatcher {
     });
   }
 
-  wants() {
-    return true;
-  }
-
   /** @param {unknown[]} args */
   enter(args) {
     this.#isSampling = this.#samplesLeft-- > 0;

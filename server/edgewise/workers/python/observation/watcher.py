@@ -66,9 +66,6 @@ class FormulaWatcher:
         self._findings: list[dict[str, Any]] = []
         self._rows: list[dict[str, Any]] = []
 
-    def wants(self, origin: str) -> bool:
-        return True
-
     def enter(self, arguments: dict[str, Any]) -> None:
         self._calls = []
         self._sampling = self._samples_left > 0
