@@ -15,13 +15,16 @@ PATTERNS = [
     r"\b(\w{2,3})\b",
     r"(?<![0-1])(-?1)(?!\.)",
     r"(a*)(?=b)|(\D.)",
+    r"([ab]+)-?\1\b",
+    r"(?m)^(a)$",
+    r"(?s)1.(?i:a)$",
     r"\A(?:(a+)+)+\Z",
 ]
 
 
 def texts(count):
     random = Random(1)
-    return ["".join(random.choices("aab1 0.-A", k=random.randint(1, 8))) for _ in range(count)]
+    return ["".join(random.choices("aab1 0.-A\n", k=random.randint(1, 8))) for _ in range(count)]
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)

@@ -8,26 +8,16 @@ from itertools import count
 from random import Random
 
 from edgewise.solver.number_inverses import Inverse
-from edgewise.solver.patterns import Bounds, automaton, holds, match_edge, matches, spans_of
+from edgewise.solver.patterns import automaton, captured, holds, match_edge, matches, plainest
 from edgewise.solver.text_inverses import MAX_PLACES, variations
 
 MAX_STEPS = 4_000
 WALKS = 32
 LONGEST_WALK = 600
-PLAINEST = "1a0A-._ "
 BEFORE = -1
 """In place of a state: the match has not begun."""
 EMPTY, OPEN, CLOSED = range(3)
 """Whether nothing has been written yet, or nothing more may be."""
-
-
-@lru_cache(maxsize=1024)
-def _members(bounds: Bounds) -> list[str]:
-    """The plainest first, then the ends of its ranges. Printable ASCII, if it has any."""
-    spans = spans_of(bounds)
-    printable = [(max(low, 32), min(high, 126)) for low, high in spans if low < 127 and high > 31]
-    ends = [chr(end) for span in printable or spans for end in span]
-    return list(dict.fromkeys([*(char for char in PLAINEST if holds(bounds, ord(char))), *ends]))
 
 
 @lru_cache(maxsize=512)
@@ -35,10 +25,12 @@ def mended(text: str, pattern: str, mark: int = 0, phase: int = EMPTY) -> str | 
     """The text after the fewest edits that give it a match which passes the mark."""
     machine = automaton(pattern)
     serial = count()
-    frontier = [(0, 0, 0, BEFORE, phase, False, "")]
+    marks: dict[int, int] = {}
+    frontier = [(0, 0, 0, BEFORE, phase, marks, "")]
     seen: set[tuple[int, int, int, bool]] = set()
     while frontier and len(seen) < MAX_STEPS:
-        cost, _, place, at, phase, marked, written = heapq.heappop(frontier)
+        cost, _, place, at, phase, marks, written = heapq.heappop(frontier)
+        marked = mark in marks
         if (place, at, phase, marked) in seen:
             continue
         seen.add((place, at, phase, marked))
@@ -50,7 +42,7 @@ def mended(text: str, pattern: str, mark: int = 0, phase: int = EMPTY) -> str | 
             if marked and (phase != CLOSED or not char):
                 return written + text[place:]
         elif state.kind == "char":
-            if phase != CLOSED and (members := _members(state.detail)):
+            if phase != CLOSED and (members := plainest(state.detail)):
                 fits = bool(char) and holds(state.detail, ord(char))
                 steps.append((2, 0, state.next, OPEN, members[0]))
                 if char:
@@ -60,12 +52,15 @@ def mended(text: str, pattern: str, mark: int = 0, phase: int = EMPTY) -> str | 
         elif state.kind == "anchor" and "BOUNDARY" not in state.detail:
             if "END" in state.detail or phase == EMPTY:
                 steps.append((0, 0, state.next, CLOSED if "END" in state.detail else phase, ""))
+        elif state.kind == "copy":
+            piece = captured(written, marks, state.detail)
+            read = len(piece) * text.startswith(piece, place)
+            steps.append((2 * (len(piece) - read), read, state.next, phase, piece))
         else:
-            marked |= state.kind == "mark" and state.detail == mark
-            targets = (state.next, state.other) if state.kind == "fork" else (state.next,)
-            steps += [(0, 0, target, phase, "") for target in targets]
+            marks = {**marks, state.detail: len(written)} if state.kind == "mark" else marks
+            steps += [(0, 0, target, phase, "") for target in state.targets]
         for price, read, target, then, output in steps:
-            entry = (place + read, target, then, marked, written + output)
+            entry = (place + read, target, then, marks, written + output)
             heapq.heappush(frontier, (cost + price, -next(serial), *entry))
     return None
 
@@ -77,13 +72,17 @@ def examples(pattern: str) -> list[str]:
     taken: Counter[tuple[int, int]] = Counter()
     texts = [mended("", pattern) or ""]
     for _ in range(WALKS):
-        at, text = machine.start, ""
+        at, text, marks = machine.start, "", {}
         for _ in range(LONGEST_WALK):
             state = machine.states[at]
             if state.kind == "done":
                 break
             if state.kind == "char":
-                text += random.choice(_members(state.detail) or [""])
+                text += random.choice(plainest(state.detail) or [""])
+            elif state.kind == "mark":
+                marks[state.detail] = len(text)
+            elif state.kind == "copy":
+                text += captured(text, marks, state.detail)
             following = state.next
             if state.kind == "fork":
                 # A long list of alternatives is a chain of forks, whose end needs more turns.

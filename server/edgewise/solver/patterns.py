@@ -1,6 +1,7 @@
 """Regular expressions as automata, which match in linear time and can be walked to make text.
 
-A pattern is written in the syntax of `re`, without back-references. Its classes are ASCII.
+A pattern is written in the syntax of `re`. Its classes are ASCII, and an atomic group or a
+possessive repetition is taken for a plain one.
 """
 
 import importlib
@@ -18,6 +19,8 @@ MAX_STATES = 4_000
 MAX_UNROLLED = 40
 """A repetition that allows more than this many optional rounds is taken to allow any number."""
 END_OF_CODES = 0x110000
+DONE = 0
+PLAINEST = "1a0A-._ "
 _CATEGORIES = {"DIGIT": "09", "WORD": "09AZ__az", "SPACE": "\t\r  "}
 
 Bounds = tuple[int, ...]
@@ -27,18 +30,22 @@ Bounds = tuple[int, ...]
 @dataclass
 class State:
     kind: str
-    """`char`, `fork`, `mark`, `anchor`, `look` or `done`."""
+    """`char`, `fork`, `mark`, `anchor`, `look`, `copy` (a back-reference) or `done`."""
     next: int = -1
     other: int = -1
-    """A fork's second choice, or where a look-around's own pattern starts."""
+    """A fork's second choice, or where what a look-around or an anchor looks for starts."""
     detail: Any = None
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        return {"fork": (self.next, self.other), "done": ()}.get(self.kind, (self.next,))
 
 
 def holds(bounds: Bounds, code: int) -> bool:
     return bool(bisect_right(bounds, code) & 1)
 
 
-def _bounds(spans: Iterable[tuple[int, int]], negated: bool = False) -> Bounds:
+def bounds_of(spans: Iterable[tuple[int, int]], negated: bool = False) -> Bounds:
     edges: list[int] = []
     for low, high in sorted(spans):
         if edges and low <= edges[-1]:
@@ -52,12 +59,21 @@ def spans_of(bounds: Bounds) -> list[tuple[int, int]]:
     return [(low, end - 1) for low, end in zip(bounds[::2], bounds[1::2], strict=True)]
 
 
+@lru_cache(maxsize=1024)
+def plainest(bounds: Bounds) -> list[str]:
+    """The plainest members first, then the ends of its ranges. Printable ASCII, if it has any."""
+    spans = spans_of(bounds)
+    printable = [(max(low, 32), min(high, 126)) for low, high in spans if low < 127 and high > 31]
+    ends = [chr(end) for span in printable or spans for end in span]
+    return list(dict.fromkeys([*(char for char in PLAINEST if holds(bounds, ord(char))), *ends]))
+
+
 def _category(name: str) -> Bounds:
     ends = list(map(ord, _CATEGORIES[name.rpartition("_")[2]]))
-    return _bounds(zip(ends[::2], ends[1::2], strict=True), "_NOT_" in name)
+    return bounds_of(zip(ends[::2], ends[1::2], strict=True), "_NOT_" in name)
 
 
-_WORD = _category("WORD")
+WORD = _category("WORD")
 
 
 class Automaton:
@@ -66,9 +82,10 @@ class Automaton:
             tree = _parser.parse(pattern)
         except re.error as error:
             raise ValueError(pattern) from error
-        self._ignores_case = bool(tree.state.flags & re.IGNORECASE)
+        self._flags: int = tree.state.flags
+        self._copied: list[int] = []
         self.states = [State("done")]
-        self.start = self._group(0, tree, 0)
+        self.start = self._group(0, tree, DONE)
         self.sets: set[Bounds] = {state.detail for state in self.states if state.kind == "char"}
 
     def _add(self, kind: str, then: int = -1, other: int = -1, detail: Any = None) -> int:
@@ -87,6 +104,8 @@ class Automaton:
         return then
 
     def _item(self, kind: str, value: Any, then: int) -> int:
+        if kind == "ANY" and self._flags & re.DOTALL:
+            return self._add("char", then, detail=(0, END_OF_CODES))
         if kind in ("LITERAL", "NOT_LITERAL", "ANY"):
             members = [("LITERAL", ord("\n") if kind == "ANY" else value)]
             return self._add("char", then, detail=self._set(members, kind != "LITERAL"))
@@ -99,16 +118,30 @@ class Automaton:
                 start = self._add("fork", option, start)
             return start
         if kind == "SUBPATTERN":
-            number, items = value[0], value[3]
-            return self._group(number, items, then) if number else self._sequence(items, then)
-        if kind in ("MAX_REPEAT", "MIN_REPEAT"):
-            return self._repeat(value, kind == "MAX_REPEAT", then)
+            number, added, removed, items = value
+            outer, self._flags = self._flags, (self._flags | added) & ~removed
+            start = self._group(number, items, then) if number else self._sequence(items, then)
+            self._flags = outer
+            return start
+        if kind == "ATOMIC_GROUP":
+            return self._sequence(value, then)
+        if kind.endswith("_REPEAT"):
+            return self._repeat(value, kind != "MIN_REPEAT", then)
+        if kind == "GROUPREF":
+            self._copied += (2 * value, 2 * value + 1)
+            return self._add("copy", then, detail=2 * value)
         if kind == "AT":
-            return self._add("anchor", then, detail=str(value))
+            return self._anchor(str(value), then)
         if kind in ("ASSERT", "ASSERT_NOT"):
             back = value[1].getwidth()[0] if value[0] < 0 else 0
-            return self._add("look", then, self._sequence(value[1], 0), (back, kind == "ASSERT"))
+            return self._add("look", then, self._sequence(value[1], DONE), (back, kind == "ASSERT"))
         raise ValueError(kind)
+
+    def _anchor(self, name: str, then: int) -> int:
+        if self._flags & re.MULTILINE and name in ("AT_BEGINNING", "AT_END"):
+            name += "_LINE"
+        ahead = WORD if "BOUNDARY" in name else bounds_of([(10, 10)] * ("LINE" in name), True)
+        return self._add("anchor", then, self._add("char", DONE, detail=ahead), name)
 
     def _repeat(self, repetition: Any, greedy: bool, then: int) -> int:
         least, most, items = repetition
@@ -131,20 +164,24 @@ class Automaton:
                 spans += spans_of(_category(str(value)))
             else:
                 spans.append(value if str(code) == "RANGE" else (value, value))
-        for first, shift in ((ord("A"), 32), (ord("a"), -32)) if self._ignores_case else ():
+        for first, shift in ((65, 32), (97, -32)) if self._flags & re.IGNORECASE else ():
             letters = [(max(low, first), min(high, first + 25)) for low, high in spans]
             spans += [(low + shift, high + shift) for low, high in letters if low <= high]
-        return _bounds(spans, negated)
+        return bounds_of(spans, negated)
 
     def run(self, text: str, state: int, places: Iterable[int]) -> dict[int, int] | None:
         """The marks of the first match that starts at one of these places."""
-        failed: set[tuple[int, int]] = set()
+        failed: set[tuple[int | None, ...]] = set()
+        copied = self._copied
         for first in places:
             pending: list[tuple[int, int, dict[int, int]]] = [(state, first, {})]
             while pending:
                 at, place, marks = pending.pop()
-                while (at, place) not in failed:
-                    failed.add((at, place))
+                while True:
+                    key = (at, place, *map(marks.get, copied)) if copied else (at, place)
+                    if key in failed:
+                        break
+                    failed.add(key)
                     now = self.states[at]
                     if now.kind == "char":
                         if place == len(text) or not holds(now.detail, ord(text[place])):
@@ -156,20 +193,32 @@ class Automaton:
                         marks = {**marks, now.detail: place}
                     elif now.kind == "done":
                         return marks
-                    elif not self._allows(now, text, place):
+                    elif now.kind == "copy":
+                        if not text.startswith(piece := captured(text, marks, now.detail), place):
+                            break
+                        place += len(piece)
+                    elif not self.allows(now, text, place):
                         break
                     at = now.next
         return None
 
-    def _allows(self, state: State, text: str, place: int) -> bool:
+    def allows(self, state: State, text: str, place: int) -> bool:
         if state.kind == "look":
             back, wanted = state.detail
             found = place >= back and self.run(text, state.other, [place - back]) is not None
             return bool(found == wanted)
-        if "BOUNDARY" not in state.detail:
-            return place == (0 if "BEGINNING" in state.detail else len(text))
-        words = sum(holds(_WORD, ord(char)) for char in text[max(0, place - 1) : place + 1])
+        if "BEGINNING" in state.detail:
+            return place == 0 or ("LINE" in state.detail and text[place - 1] == "\n")
+        if "END" in state.detail:
+            rest = text[place : place + 1 + ("LINE" not in state.detail)]
+            return not rest or (rest == "\n" and "STRING" not in state.detail)
+        words = sum(holds(WORD, ord(char)) for char in text[max(0, place - 1) : place + 1])
         return (words == 1) != ("NON" in state.detail)
+
+
+def captured(text: str, marks: dict[int, int], mark: int) -> str:
+    """What the group that starts at this mark holds."""
+    return text[marks.get(mark, 0) : marks.get(mark + 1, 0)]
 
 
 automaton = lru_cache(maxsize=256)(Automaton)
@@ -193,9 +242,7 @@ def match_edge(text: str, pattern: str, start: int, mark: int) -> int:
 @lru_cache(maxsize=4096)
 def look_alikes(pattern: str, char: str) -> list[tuple[int, int]]:
     """The code points that the pattern cannot tell from this one."""
-    machine = automaton(pattern)
-    tests_words = any("BOUNDARY" in each.detail for each in machine.states if each.kind == "anchor")
-    sets = [*machine.sets, *[_WORD] * tests_words]
+    sets = automaton(pattern).sets
     signature = [holds(bounds, ord(char)) for bounds in sets]
     cuts = sorted({0, END_OF_CODES}.union(*sets))
     return [
