@@ -21,6 +21,10 @@ UNICODE = ("s, n", "fc.string({ unit: 'binary' }), fc.nat(4)")
 LISTS = ("xs, n", "fc.array(fc.nat(9), { minLength: 1, maxLength: 5 }), fc.nat(4)")
 RECORDS = ("r", "fc.record({ id: fc.nat(), name: fc.string(), tags: fc.array(fc.boolean()) })")
 DATES = ("d", "fc.date({ noInvalidDate: true })")
+DAYS = (
+    "d, n",
+    "fc.date({ min: new Date(0), max: new Date(4e12), noInvalidDate: true }), fc.nat(40)",
+)
 
 EXPRESSIONS = {
     INTEGERS: """
@@ -37,6 +41,10 @@ EXPRESSIONS = {
         ((v) => (v.setInt32(0, a), v.getUint16(1, true)))(new DataView(new ArrayBuffer(8)))
         ((u) => (u.writeInt32BE(a, 0), u.readUInt32LE(0)))(Buffer.alloc(4))
         Buffer.concat([Buffer.from([a]), Buffer.from([b])]).toString("hex")
+        a.toString(36); a.toPrecision(3); (a / 7).toFixed(b & 3)
+        Buffer.of(a, b).toString("base64url")
+        new Date(2000 + b, b, a % 40).getDate()
+        new Date(Date.UTC(2000, b & 7, a & 31)).getUTCMonth()
         Date.UTC(b + 60, b, a % 400); new Date(a).getUTCHours(); new Map([[1, a]]).get(1)
     """,
     SAFE: "a + b; a * b; a - b; a | 0; a >>> 3; a % 1000; Math.floor(a / 1000); (a + b) / 2",
@@ -45,7 +53,8 @@ EXPRESSIONS = {
         Math.round(x); Math.trunc(y); y | 0; Math.sqrt(y); Math.min(x, y); Math.max(y, 0); x < y
         Number.isNaN(x); Number.isFinite(x); Number.isInteger(y); Number.isSafeInteger(x); !x
         Object.is(x, y); String(x); `${y}`; y.toFixed(2); (Math.round(y * 8) / 8).toFixed(2)
-        Number(y.toFixed(1)); parseFloat(String(y)); y ** 2
+        Number(y.toFixed(1)); parseFloat(String(y)); y ** 2; x.toPrecision(4); y.toPrecision(1)
+        x.toExponential(2); y.toExponential(0)
     """,
     BIGINTS: """
         p + q; p * q; p / q; p % q; -p; p & q; p ^ q; ~p; p << q; p >> q; q ** 3n; p < q; Number(q)
@@ -67,11 +76,21 @@ EXPRESSIONS = {
         /(?<head>[^,]*),/.exec(s)?.groups.head
         [...s.matchAll(/(\w)\W?/g)].map((m) => m[1] + m.index)
         ((re) => ((re.lastIndex = 1), re.exec(s)?.slice(0)))(/\w+/y); /^1|A$/m.test(s)
-        "ab1".includes(s)
+        "ab1".includes(s); /(\w).*\1/.test(s); /(?<c>.)\k<c>/.exec(s)?.index; parseInt(s, 12)
+        btoa(s); atob(btoa(s)); Buffer.from(s, "base64").toString("latin1"); encodeURI(s)
+        Buffer.from("a" + s, "hex")[0]; new URLSearchParams("k=" + s).get("k")
+        new URL(`ws://a/x${s.replace(/[ .]/g, "")}?q`).pathname; JSON.parse(`{"k":"${s}"}`).k
+        JSON.parse(`{"k":1${n + 3}}`).k; new Date(`2024-0${n + 4 - (n >> 2)}-1${n + 3}`).getTime()
+        Date.parse(`199${n + 3}-02-28T0${n + 3}:30Z`)
         Buffer.from(s).toString("latin1"); new TextEncoder().encode(s)[0]; ["a", "b"].includes(s)
         ({ a: 1, b: 2, "": 3 })[s.slice(0, 1)]; s in { a: 1 }; new Set(["a", "1"]).has(s[0])
     """,
-    UNICODE: 's.length; s.charCodeAt(n); s.slice(n) + "😀"; s === "😀"; s.split("")',
+    UNICODE: r"""
+        s.length; s.charCodeAt(n); s.slice(n) + "😀"; s === "😀"; s.split("")
+        /\p{Lu}/u.test(s.replace(/[\ud800-\uffff]/g, ""))
+        encodeURIComponent(s); decodeURIComponent(encodeURIComponent(s)); JSON.stringify(s.slice(n))
+        Buffer.from(s)[n]; Buffer.from(s).toString()
+    """,
     LISTS: """
         xs.length; xs[n]; xs.at(-1); xs.map((x, at) => x * at + n); xs.filter((x) => x > n)
         xs.join("-")
@@ -92,7 +111,11 @@ EXPRESSIONS = {
     """,
     DATES: """
         d.getTime(); +d - 5; d.getUTCFullYear(); d.getUTCMonth(); d.getUTCDate(); d.getUTCDay()
-        d.getMinutes(); new Date(d) < new Date(0); new Date(+d / 2)
+        d.getMinutes(); new Date(d) < new Date(0); new Date(+d / 2); new d.constructor(d).getTime()
+    """,
+    DAYS: """
+        d.toISOString(); d.setUTCDate(d.getUTCDate() + n); d.setUTCMonth(n); d.setHours(n, 5)
+        d.setUTCFullYear(n, 1); (d.setUTCMonth(1), d.getUTCDate()); d.setUTCMilliseconds(n)
     """,
 }
 CASES = {

@@ -4,6 +4,7 @@ from support.node_tracing import Program, tracer_of
 
 MOST_TRACES = 150
 PRELUDE = r"""
+import { format } from "node:util";
 const crc8 = (bytes: number[]) =>
   bytes.reduce((crc, byte) => {
     crc ^= byte;
@@ -163,6 +164,44 @@ BUGS = {
         f"{NAT}, {NAT}",
         r"""(a, b) => { const [, x, y] = `${a}x${b}`.match(/(\d+)x(\d+)/);
             return Number(x) * 3 - Number(y) !== 1_234_567 || b < 1e5; }""",
+    ),
+    "an escape that passes a filter": Program(
+        TEXT,
+        """(s) => { if (s.includes("/")) return;
+            try { s = decodeURIComponent(s); } catch { return; } return !s.startsWith("../"); }""",
+    ),
+    "a name in base64": Program(
+        TEXT, """(s) => !Buffer.from(s, "base64").toString("latin1").startsWith("root:")"""
+    ),
+    "a member of parsed JSON": Program(
+        TEXT,
+        """(s) => { try { return JSON.parse(s).jobs !== 640; } catch { return true; } }""",
+    ),
+    "the parts of a URL": Program(
+        TEXT,
+        """(s) => { let u; try { u = new URL(s); } catch { return; }
+            return !(u.protocol === "wss:" && u.hostname === "api" && u.port === "8443"); }""",
+    ),
+    "a parsed date": Program(
+        TEXT, "(s) => { const d = new Date(s); return d.getUTCFullYear() !== 2417; }"
+    ),
+    "a day that is set past its month": Program(
+        "fc.date({ min: new Date(0), max: new Date(4e12), noInvalidDate: true }), fc.nat(1e5)",
+        """(d, n) => { d.setUTCDate(d.getUTCDate() + n); return !(d.getUTCFullYear() === 2222
+            && d.getUTCMonth() === 6 && d.getUTCDate() === 17); }""",
+    ),
+    "a back-reference": Program(TEXT, r"""(s) => /^<([a-z]+)>.*<\/\1>$/.exec(s)?.[1] !== 'pre'"""),
+    "look-aheads": Program(
+        TEXT, r"(s) => !/^(?=.*\d{3})(?=.*[A-Z]{2})(?=.*#!)(?!.*11)[\w#!]{10,12}$/.test(s)"
+    ),
+    "a word in base 36": Program(NAT, """(n) => n.toString(36) !== 'admin'"""),
+    "a row of a constant table": Program(
+        f"fc.constantFrom({{ per: 10 }}, {{ per: 7 }}, {{ per: 1000 }}), {NAT}",
+        "({ per }, n) => n * per !== 777_777_777",
+    ),
+    "an address that fast-check joined": Program("fc.ipV4()", """(ip) => ip !== '10.77.3.254'"""),
+    "a text that an opaque call hands on": Program(
+        "fc.string({ minLength: 4 })", """(s) => !format("<%s>", s).startsWith("<?xml")"""
     ),
     "a surrogate pair cut in two": Program(
         "fc.string({ unit: 'binary', maxLength: 3 })",

@@ -2,21 +2,13 @@
 // One call: it hands its arguments' shadows to whatever it enters, and finds its result's.
 
 const { isGeneratorObject } = require("node:util").types;
+const { echo } = require("./echoes.js");
 const { isInvolved, peek } = require("./heap.js");
 const { toTruth } = require("./models/conversions.js");
+const { decideAcceptance } = require("./models/grammars.js");
 const { OFFERS, modelOf, nameOf } = require("./models/index.js");
 const { allItems, isList, itemsOf, noteItems, takeFrom } = require("./models/items.js");
-const {
-  NOTHING,
-  OPAQUE,
-  decide,
-  derived,
-  isObject,
-  of,
-  plain,
-  run,
-  term,
-} = require("./shadows.js");
+const { NOTHING, OPAQUE, decide, isObject, of, plain, run } = require("./shadows.js");
 
 const MOST_SETTLED = 32;
 /** They take input without anything coming of it. */
@@ -122,8 +114,8 @@ class Call {
 
   /** @param {unknown} result @returns {Shadow | null | void} */
   conclude(result) {
-    this.resolve();
     this.result = result;
+    this.resolve();
     const { name, args, returns, role } = this;
     if (isGeneratorObject(result) && !returns.length) {
       Call.unstarted = this;
@@ -138,6 +130,7 @@ class Call {
       return;
     if (role === "arbitrary") return void run().notes.set(result, { args });
     if (name === "resolve") return settle(args[0]);
+    decideAcceptance(this, true);
     if (model) return model(this);
     if (!SINKS.test(this.label)) return this.#lose();
   }
@@ -147,8 +140,7 @@ class Call {
     for (const { live, value, term: condition } of this.args) {
       if (live && condition && typeof value === "boolean") decide(condition, value, "argument");
     }
-    const same = [this.self, ...this.args].find((each) => each.live && each.value === this.result);
-    if (same && typeof same.value === "string") return derived(same.value, term("guess", same));
+    return echo(this.result, [this.self, ...this.args]);
   }
 }
 

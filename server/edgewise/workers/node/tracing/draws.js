@@ -5,7 +5,7 @@ const { Cursor } = require("../adapter/cursor.js");
 const { Draws } = require("../adapter/draws.js");
 const { encodeChoice } = require("../choices.js");
 const { Call } = require("./calls.js");
-const { field, isInvolved, keep } = require("./heap.js");
+const { field, isInvolved, keep, ownKeys, peek } = require("./heap.js");
 const { copyDeeply } = require("./models/collections.js");
 const { setTime } = require("./models/dates.js");
 const { nameOf } = require("./models/index.js");
@@ -19,6 +19,7 @@ const {
   derived,
   float,
   integer,
+  isObject,
   isScalar,
   of,
   plain,
@@ -27,6 +28,7 @@ const {
 } = require("./shadows.js");
 
 const MAX_VARIABLES = 400;
+const MAX_FIELDS = 16;
 const SPARE_ITEMS = 8;
 const TEXT_NOTE = "z3 tries one length at a time";
 const SHAPE_NOTE = "its shape stays as drawn, except for lengths that the code asks for";
@@ -121,7 +123,6 @@ class ShadowDraws extends Draws {
         ? float(value, variable)
         : float(value, variable, limit.low, limit.high);
     }
-    if (kind === "constant" && !arbitrary.values.every(isScalar)) return;
     const number = this.#integer(
       position,
       limit,
@@ -129,10 +130,21 @@ class ShadowDraws extends Draws {
     );
     if (kind === "date") return setTime(value, number);
     if (kind !== "constant") return number;
-    const options = arbitrary.values.map(
-      (/** @type {unknown} */ each, /** @type {number} */ at) => [plain(at), of(given[at], each)],
+    /** @type {Shadow[]} */
+    const options = arbitrary.values.map((/** @type {unknown} */ each, /** @type {number} */ at) =>
+      of(given[at], each),
     );
-    return lookUp(number, options);
+    const among = (/** @type {Shadow[]} */ values) =>
+      lookUp(
+        number,
+        values.map((each, at) => [plain(at), each]),
+      );
+    if (!isObject(value)) return among(options);
+    // Objects that are alike, such as the rows of a table, are followed field by field.
+    for (const key of ownKeys(value).slice(0, MAX_FIELDS)) {
+      const column = options.map((option) => plain(peek(option.value, key)));
+      if (column.every((each) => isScalar(each.value))) keep(value, key, among(column));
+    }
   }
 
   /** @param {string} value @param {number} position @param {Limit} limit */
@@ -144,10 +156,9 @@ class ShadowDraws extends Draws {
       high: encoded(high),
       alphabet: ranges,
     });
-    return derived(
-      value,
-      ranges.some(([, last]) => last > 0xffff) ? term("encode_utf16", variable) : variable,
-    );
+    if (ranges.some(([, last]) => last > 0xffff))
+      return derived(value, term("encode_utf16", variable));
+    return Object.assign(derived(value, variable), { high });
   }
 
   /**

@@ -128,6 +128,14 @@ class Frame extends Operations {
     return (Call.current = new WrittenCall(this, slot, site, description, callee));
   }
 
+  /** A `catch` has begun, so the calls that were under way inside its `try` are over. */
+  caught() {
+    const { current } = Call;
+    if (!Recording.active || current === this.caller) return;
+    if (current instanceof WrittenCall) current.abandon();
+    Call.current = this.caller;
+  }
+
   /**
    * Other code runs during an `await` or a `yield`.
    * @param {number} slot

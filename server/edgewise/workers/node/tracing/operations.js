@@ -2,11 +2,12 @@
 // What rewritten code calls. Each method returns the real value that it was given, and leaves that
 // value's shadow in a numbered slot; an operation's operands are in its own slot and the next.
 
-const { isRegExp } = require("node:util").types;
+const { isDate, isRegExp } = require("node:util").types;
 const { follow } = require("./bindings.js");
 const { copyFields, isInvolved, keep, keepKey, kept, peek } = require("./heap.js");
 const { hasProperty } = require("./models/collections.js");
 const { toText } = require("./models/conversions.js");
+const { noteTime } = require("./models/dates.js");
 const { allItems, fill, isIndexed, itemsOf, sizeOf } = require("./models/items.js");
 const { readMember, writeMember } = require("./models/lookups.js");
 const { binary, unary } = require("./models/operators.js");
@@ -97,6 +98,7 @@ class Operations extends Variables {
     this.slots[slot] = of(this.slots[slot], value);
     this.slots[slot + 1] = plain(key);
     if (Recording.active && isRegExp(value)) noteStart(value);
+    if (Recording.active && isDate(value) && key.startsWith("set")) noteTime(value);
     return value;
   }
 

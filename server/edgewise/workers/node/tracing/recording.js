@@ -61,6 +61,8 @@ class Recording {
   /** Where the running operation stands in the source. */
   site = "generator:0:0";
   inPrecondition = false;
+  /** @type {{site: string, term: Term, what: string}[]} */
+  #postponed = [];
   truncated = false;
   steps = 0;
   /** @type {Map<string, Term>} */
@@ -142,6 +144,24 @@ class Recording {
     this.#decided.add(`${identity} ${index}`).add(`${binding} ${index}`);
     if (kind === "branch" && this.inPrecondition) kind = "precondition";
     this.decisions.push({ site, kind, term: index, taken, binding, edge });
+  }
+
+  /**
+   * A condition that holds, and that nothing rests on. It comes last among the decisions, so that
+   * an input that breaks it keeps as much as it can of what this one achieved.
+   * @param {Term} term
+   * @param {string} what
+   */
+  postpone(term, what) {
+    if (!this.captured) this.#postponed.push({ site: this.site, term, what });
+  }
+
+  finish() {
+    this.inPrecondition = false;
+    for (const { site, term, what } of this.#postponed) {
+      this.site = site;
+      this.decide(term, true, what, { binding: false });
+    }
   }
 
   /** @param {string} name What took a value derived from the input and ran concretely. */

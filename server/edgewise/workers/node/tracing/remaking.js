@@ -3,6 +3,7 @@
 
 const types = require("node:util").types;
 const { applyModel } = require("./calls.js");
+const { assembled, echo } = require("./echoes.js");
 const { keep, keepKey, ownKeys, peek } = require("./heap.js");
 const { store } = require("./models/bytes.js");
 const { MAX_TABLE } = require("./models/characters.js");
@@ -11,7 +12,6 @@ const { toText } = require("./models/conversions.js");
 const { nameOf } = require("./models/index.js");
 const { allItems, fill, isList, itemsOf, sizeOf, takeFrom } = require("./models/items.js");
 const { lookUp } = require("./models/lookups.js");
-const { concatenate } = require("./models/ropes.js");
 const { isObject, isScalar, plain } = require("./shadows.js");
 
 /** @typedef {import("./shadows.js").Shadow} Shadow */
@@ -71,8 +71,14 @@ function remake(made, source, mapper, isUsers) {
   if (Object.is(made, source.value)) return source;
   if (nameOf(mapper, undefined)) return applyModel(mapper, [source]);
   if (typeof made === "string" && isList(source.value)) {
-    return concatenate(allItems(source).map(toText));
+    return assembled(
+      made,
+      allItems(source)
+        .filter(({ value }) => isScalar(value))
+        .map(toText),
+    );
   }
+  if (typeof source.value === "string") return echo(made, [source]);
   if (source.integral && made === String(source.value) && !(source.high - source.low < MAX_TABLE))
     return toText(source);
   if (isUsers || !isScalar(made) || !source.integral || !(source.high - source.low < MAX_TABLE))

@@ -105,10 +105,12 @@ class Statements {
         return this.#iteration(node);
       case "SwitchStatement":
         return this.#switch(node);
+      case "CatchClause":
+        this.scope.file.edits.wrap(node.body, `{${this.scope.frame}.caught();`, "}");
+        return children(node).forEach((child) => this.visit(child));
       case "BlockStatement":
       case "LabeledStatement":
       case "TryStatement":
-      case "CatchClause":
         return children(node).forEach((child) => this.visit(child));
       default:
         return this.scope.pass(node);

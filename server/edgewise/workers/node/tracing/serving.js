@@ -45,6 +45,7 @@ function* record(input, runner, watcher) {
   Recording.active = recording;
   try {
     const { status } = yield* runner.run(draws, entering, input.example ?? null);
+    recording.finish();
     return { recording, draws, status, names: check.call?.memory ?? [] };
   } finally {
     Recording.active = Call.current = null;

@@ -17,7 +17,7 @@ class Shadow {
   recording = null;
   /** A number whose term is an integer, as those of bigints and of most safe integers are. */
   integral = false;
-  /** For any input, a number lies between these, or they are not both finite. */
+  /** For any input, a number or a text's length lies between these, if both are finite. */
   low = -Infinity;
   high = Infinity;
   /** @type {Shadow[] | null} What a text was joined from, or the two sides of a quotient. */
@@ -136,6 +136,15 @@ function decide(condition, taken, what, manner) {
 }
 
 /**
+ * The value of something that a model cannot let vary, such as a place. That it stays is a decision.
+ * @param {Shadow | undefined} given
+ */
+function pinned(given) {
+  if (given?.live) decide(term("eq", given, given.value), true, "same value");
+  return given?.value;
+}
+
+/**
  * Gives the generator the constants that input was compared with.
  * @param {Shadow[]} shadows
  */
@@ -175,6 +184,7 @@ module.exports = {
   isObject,
   isScalar,
   of,
+  pinned,
   plain,
   run,
   size,

@@ -4,6 +4,7 @@
 const { Call } = require("./calls.js");
 const { isInvolved, peek } = require("./heap.js");
 const { conditionOf } = require("./models/assertions.js");
+const { decideAcceptance } = require("./models/grammars.js");
 const { Recording } = require("./recording.js");
 const { NOTHING, attempt, decide, isObject, of } = require("./shadows.js");
 
@@ -48,7 +49,18 @@ class WrittenCall extends Call {
       const given = slots[this.slot + 2 + index] ?? NOTHING;
       return letter === "s" ? this.frame.spread(given) : given;
     });
-    this.aim(this.callee ?? (isObject(key.value) ? null : peek(self.value, key.value)), self, args);
+    const [holder, name] =
+      this.role === "new" ? [this.result, "constructor"] : [self.value, key.value];
+    this.aim(this.callee ?? (isObject(name) ? null : peek(holder, name)), self, args);
+  }
+
+  /** It has thrown, or one of its arguments has. */
+  abandon() {
+    this.frame.visit(this.site);
+    attempt(this.label, () => {
+      this.resolve();
+      decideAcceptance(this, false);
+    });
   }
 
   /** @param {unknown} result */

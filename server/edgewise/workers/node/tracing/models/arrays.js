@@ -3,7 +3,7 @@
 
 const { isTypedArray } = require("node:util").types;
 const { keep, kept } = require("../heap.js");
-const { NOTHING, OPAQUE, decide, plain, run, term } = require("../shadows.js");
+const { NOTHING, OPAQUE, decide, pinned, plain, run } = require("../shadows.js");
 const { named } = require("./array_offers.js");
 const { store } = require("./bytes.js");
 const { toNumeric, toText, toTruth } = require("./conversions.js");
@@ -33,15 +33,6 @@ const { concatenate } = require("./ropes.js");
 function holds(shadow, what) {
   const { term: condition, value } = toTruth(shadow);
   return condition ? decide(condition, value, what) : value;
-}
-
-/**
- * Arguments that are places stay as they are.
- * @param {Shadow[]} args
- */
-function places(args) {
-  for (const each of args) if (each.live) decide(term("eq", each, each.value), true, "place");
-  return args.map((each) => each.value);
 }
 
 /**
@@ -189,19 +180,19 @@ const METHODS = {
     () => 0,
   ),
   fill: changing(
-    (items, { args }) => items.fill(args[0], ...places(args.slice(1))),
+    (items, { args }) => items.fill(args[0], ...args.slice(1).map(pinned)),
     () => 0,
   ),
   splice: changing(
     (items, { args, result }) =>
-      items.splice(places(args.slice(0, 2))[0], result.length, ...args.slice(2)),
+      items.splice(args.slice(0, 2).map(pinned)[0], result.length, ...args.slice(2)),
     ({ args, result }) => args.slice(2).length - result.length,
   ),
   sort,
   toSorted: sort,
   toReversed: ({ result, self }) => hold(result, allItems(self).reverse()),
   slice({ result, self, args }) {
-    const [start = 0, stop] = places(args);
+    const [start = 0, stop] = args.map(pinned);
     const isTail = stop === undefined && start >= 0 && start <= self.value.length;
     const items = (isTail && itemsOf(self)) || allItems(self);
     fill(result, items.slice(start, stop), isTail ? plus(sizeOf(self), -start) : undefined);

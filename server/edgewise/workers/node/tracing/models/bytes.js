@@ -1,28 +1,22 @@
 "use strict";
-// Buffers, typed arrays, data views, and the coding of ASCII and Latin-1 text.
+// Buffers, typed arrays and data views.
 
 const { isTypedArray } = require("node:util").types;
-const { keep } = require("../heap.js");
-const { OPAQUE, decide, derived, plain, term } = require("../shadows.js");
-const { codeOf } = require("./characters.js");
+const { keep, kept } = require("../heap.js");
+const { decide, pinned, plain, term } = require("../shadows.js");
+const { bytesOf, joined, narrowed, textOf } = require("./codings.js");
 const { toNumeric } = require("./conversions.js");
 const { allItems, itemsOf, sizeOf } = require("./items.js");
 const { byteAt, readNumber, setBytes, writeElement, writeNumber } = require("./memory.js");
-const { concatenate } = require("./ropes.js");
 
+const TEXT = Symbol("text");
 const ACCESSOR = /^bytes\.(read|write|get|set)(?:Big)?(U?int|Float|Double)(\d*)([BL]E)?$/i;
 
 /** @typedef {import("../shadows.js").Shadow} Shadow */
 /** @typedef {import("../calls.js").Models[string]} Model */
 
-/**
- * A place that depends on the input stays where it is.
- * @param {Shadow | undefined} given
- */
-function pinned(given) {
-  if (given?.live) decide(term("eq", given, given.value), true, "offset");
-  return given?.value ?? 0;
-}
+/** @param {Shadow | undefined} given */
+const place = (given) => pinned(given) ?? 0;
 
 /**
  * The model of `readUInt16BE`, `setInt32` and their kin.
@@ -41,9 +35,9 @@ function accessor(name) {
       little: verb.length === 3 ? Boolean(last?.value) : order === "LE",
       float: !/int/i.test(type),
     };
-    if (!given) return readNumber(self.value, pinned(offset), format, result);
+    if (!given) return readNumber(self.value, place(offset), format, result);
     if (verb === "write" && !format.float) decideRange(given, format);
-    writeNumber(self.value, pinned(offset), format, toNumeric(given));
+    writeNumber(self.value, place(offset), format, toNumeric(given));
   };
 }
 
@@ -61,24 +55,9 @@ function decideRange(number, { size, signed }) {
   });
 }
 
-/**
- * Text of one byte a character.
- * @param {Shadow} text
- * @param {string} encoding
- */
-function decideNarrow(text, encoding = "utf8") {
-  if (!/^(?:utf-?8|ascii|latin1|binary)$/i.test(encoding)) throw OPAQUE;
-  const most = /^[lb]/i.test(encoding) ? "\xff" : "\x7f";
-  const isNarrow = text.value.split("").every((/** @type {string} */ char) => char <= most);
-  if (!decide(term("within", text, `\0${most}`), isNarrow, "one byte a character")) throw OPAQUE;
-  return text;
-}
-
 /** @param {Shadow} source @param {string} [encoding] */
 const elementsOf = (source, encoding) =>
-  typeof source.value === "string"
-    ? allItems(decideNarrow(source, encoding)).map(codeOf)
-    : allItems(source);
+  typeof source.value === "string" ? bytesOf(source, encoding) : allItems(source);
 
 /** @param {any} array @param {Shadow[]} elements */
 function store(array, elements, offset = 0) {
@@ -93,33 +72,30 @@ function build({ result, args: [source, encoding] }) {
   if (source.value === result.buffer || source.value.buffer === result.buffer) return;
   store(result, elementsOf(source, encoding?.value));
   if (result.length === source.value.length) keep(result, "length", sizeOf(source));
+  if (typeof source.value !== "string") return;
+  keep(result, TEXT, narrowed(source, encoding?.value));
 }
 
-/** @param {Shadow[]} bytes @param {string} [encoding] */
-function decode(bytes, encoding) {
-  if (encoding === "hex") {
-    const pairs = bytes.map((byte) =>
-      derived(
-        byte.value.toString(16).padStart(2, "0"),
-        term("pad_zeros", term("digits", byte, 16), 2),
-      ),
-    );
-    return concatenate(pairs);
-  }
-  const characters = bytes.map(
-    (byte) => byte.source ?? derived(String.fromCharCode(byte.value), term("char", byte)),
-  );
-  return decideNarrow(concatenate(characters), encoding);
+/**
+ * @param {string} result
+ * @param {Shadow} buffer
+ * @param {string} [encoding]
+ * @param {Shadow} [start]
+ * @param {Shadow} [stop]
+ */
+function decode(result, buffer, encoding, start, stop) {
+  const bytes = allItems(buffer).slice(pinned(start), pinned(stop));
+  const whole = kept(buffer.value, TEXT);
+  // Unlike its bytes, the text that a buffer was made from is free to change its length.
+  const isAsMade = whole?.value === String.fromCharCode(...bytes.map(({ value }) => value));
+  return textOf(result, whole && isAsMade ? whole : joined(bytes), encoding);
 }
 
 /**
  * @type {Model} A slice of a buffer shares its bytes, and that of another typed array copies them.
  */
 function slice({ result, self, args }) {
-  const [start, stop] = [
-    pinned(args[0]),
-    args[1]?.value === undefined ? undefined : pinned(args[1]),
-  ];
+  const [start, stop] = args.map(pinned);
   if (result.buffer !== self.value.buffer) store(result, (itemsOf(self) ?? []).slice(start, stop));
 }
 
@@ -131,28 +107,30 @@ const BYTES = {
   "bytes.alloc": build,
   "bytes.allocUnsafe": build,
   "bytes.isBuffer"() {},
-  "bytes.byteLength": ({ args }) =>
-    sizeOf(typeof args[0].value === "string" ? decideNarrow(args[0], args[1]?.value) : args[0]),
+  "bytes.byteLength"({ args: [source, encoding] }) {
+    if (typeof source.value === "string") bytesOf(source, encoding?.value);
+    return sizeOf(source);
+  },
   "bytes.concat": ({ result, args }) => store(result, allItems(args[0]).flatMap(allItems)),
-  "bytes.set": ({ self, args }) => store(self.value, allItems(args[0]), pinned(args[1])),
+  "bytes.set": ({ self, args }) => store(self.value, allItems(args[0]), place(args[1])),
   "bytes.slice": slice,
   "bytes.subarray": slice,
   "bytes.copy"({ result, self, args: [target, to, from] }) {
     const bytes = Array.from({ length: result }, (_, index) =>
-      byteAt(self.value, pinned(from) + index),
+      byteAt(self.value, place(from) + index),
     );
-    setBytes(target.value, pinned(to), bytes);
+    setBytes(target.value, place(to), bytes);
   },
   "bytes.write"({ result, self, args: [text, ...rest] }) {
     const encoding = rest.find(({ value }) => typeof value === "string");
-    const offset = typeof rest[0]?.value === "number" ? pinned(rest[0]) : 0;
+    const offset = typeof rest[0]?.value === "number" ? place(rest[0]) : 0;
     store(self.value, elementsOf(text, encoding?.value).slice(0, result), offset);
   },
-  "bytes.toString": ({ self, args: [encoding, start, stop] }) =>
-    decode(allItems(self).slice(pinned(start), stop && pinned(stop)), encoding?.value),
+  "bytes.toString": ({ result, self, args: [encoding, start, stop] }) =>
+    decode(result, self, encoding?.value, start, stop),
   "coder.encode": build,
-  "coder.decode": ({ args }) =>
-    isTypedArray(args[0].value) ? decode(allItems(args[0])) : plain(undefined),
+  "coder.decode": ({ result, args }) =>
+    isTypedArray(args[0].value) ? decode(result, args[0]) : plain(undefined),
 };
 
 module.exports = { BYTES, accessor, store };

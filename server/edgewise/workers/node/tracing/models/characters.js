@@ -30,7 +30,7 @@ function isInRange(index, length) {
  */
 function characterAt(text, index) {
   const { value } = text;
-  if (text.live) return cut(text, index, plus(index, 1));
+  if (text.live) return Object.assign(cut(text, index, plus(index, 1)), { high: 1 });
   if (!index.live || value.length > MAX_TABLE) return plain(value[index.value]);
   const pairs = value
     .split("")

@@ -133,7 +133,9 @@ const COLLECTIONS = {
   hasOwnProperty: (/** @type {any} */ { self, args }) => hasKey(self, args[0]),
   is: ({ args }) => identical(args[0], args[1]),
   structuredClone: ({ result, args }) => copyDeeply(args[0], result),
-  ...Object.fromEntries(["freeze", "toString", "getPrototypeOf"].map((name) => [name, () => {}])),
+  ...Object.fromEntries(
+    ["Object", "freeze", "toString", "getPrototypeOf"].map((name) => [name, () => {}]),
+  ),
 };
 
 /** @type {import("../calls.js").Offers} */

@@ -2,7 +2,6 @@
 // Between truth, numbers and text, as JavaScript converts them.
 
 const { isDate } = require("node:util").types;
-const { isInvolved } = require("../heap.js");
 const {
   OPAQUE,
   decide,
@@ -10,6 +9,7 @@ const {
   float,
   integer,
   isObject,
+  pinned,
   plain,
   run,
   term,
@@ -26,15 +26,16 @@ const WHOLE_INTEGER = /^(-?\d+)$/;
 const WHOLE_DECIMAL = new RegExp(String.raw`^\s*(${DECIMAL})\s*$`);
 const OTHER_NUMBERS = /^\s*(?:|0[xX]([\da-fA-F]+)|0[bB]([01]+)|0[oO]([0-7]+)|[+-]?Infinity)\s*$/;
 const LEADING_DECIMAL = new RegExp(String.raw`^\s*(${DECIMAL})`);
-/** @type {Record<number, RegExp>} */
-const LEADING_INTEGERS = {
-  2: /^\s*([+-]?[01]+)/,
-  8: /^\s*([+-]?[0-7]+)/,
-  10: /^\s*([+-]?\d+)/,
-  16: /^\s*([+-]?(?:0[xX])?[\da-fA-F]+)/,
-};
+const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz";
 /** Short of the safe limit, so that sums of parsed numbers need no check. */
 const PARSED_LIMIT = 1e15;
+
+/** @param {number} radix */
+function leadingInteger(radix) {
+  const last = DIGITS[radix - 1];
+  const digit = radix > 10 ? `[0-9a-${last}A-${last.toUpperCase()}]` : `[0-${last}]`;
+  return new RegExp(String.raw`^\s*([+-]?${radix === 16 ? "(?:0[xX])?" : ""}${digit}+)`);
+}
 
 /** @param {Shadow} shadow */
 function toTruth(shadow) {
@@ -53,7 +54,8 @@ function parsedInteger(result, digits, radix) {
   const meaning = term("parse_int", digits, radix);
   if (typeof result === "bigint") return integer(result, meaning);
   if (!Number.isSafeInteger(result)) return float(result, term("to_float", meaning));
-  return integer(result, meaning, digits.isDigits ? 0 : -PARSED_LIMIT, PARSED_LIMIT);
+  const most = Math.min(radix ** digits.high, PARSED_LIMIT);
+  return integer(result, meaning, digits.isDigits ? 0 : -most, most);
 }
 
 /**
@@ -119,7 +121,7 @@ function toNumeric(shadow) {
 /** @param {Shadow} number @param {number} radix */
 function spell(number, radix) {
   const value = number.value.toString(radix);
-  if (!(radix in LEADING_INTEGERS) || (radix !== 10 && !number.integral)) throw OPAQUE;
+  if (radix !== 10 && !number.integral) throw OPAQUE;
   if (!number.integral) decideNotation(number);
   const meaning = number.integral ? term("digits", number, radix) : term("shortest_bare", number);
   const text = derived(value, meaning);
@@ -175,20 +177,27 @@ const CONVERSIONS = {
   parseFloat: ({ result, args }) => parseDecimal(toText(args[0]), LEADING_DECIMAL, result),
   parseInt({ result, args }) {
     const text = toText(args[0]);
-    const radix = args[1]?.value || (/^\s*[+-]?0x/i.test(text.value) ? 16 : 10);
+    const radix = pinned(args[1]) || (/^\s*[+-]?0x/i.test(text.value) ? 16 : 10);
     const known = radix === 10 && text.source?.integral && readBack(result, text);
     if (known) return known;
-    if (!(radix in LEADING_INTEGERS)) throw OPAQUE;
     if (radix === 10 && !text.source && isWholeInteger(text))
       return parsedInteger(result, text, 10);
-    const found = search(text, LEADING_INTEGERS[radix], { always: true });
+    const found = search(text, leadingInteger(radix), { always: true });
     return found ? parsedInteger(result, found.group(1), radix) : plain(result);
   },
-  "number.toString": ({ self, args }) => spell(self, args[0]?.value ?? 10),
+  "number.toString": ({ self, args }) => spell(self, pinned(args[0]) ?? 10),
   "number.valueOf": ({ self }) => self,
   "number.toFixed"({ result, self, args }) {
-    if (!(Math.abs(self.value) < 1e21) || args.some(isInvolved)) throw OPAQUE;
-    return derived(result, term("fixed_away", floatTerm(self), Math.trunc(args[0]?.value ?? 0)));
+    if (!(Math.abs(self.value) < 1e21)) return toText(self);
+    return derived(result, term("fixed_away", floatTerm(self), Math.trunc(pinned(args[0]) ?? 0)));
+  },
+  "number.toPrecision"({ result, self, args }) {
+    if (args[0]?.value === undefined || !Number.isFinite(self.value)) return toText(self);
+    return derived(result, term("significant", floatTerm(self), pinned(args[0])));
+  },
+  "number.toExponential"({ result, self, args }) {
+    if (args[0]?.value === undefined || !Number.isFinite(self.value)) throw OPAQUE;
+    return derived(result, term("exponential", floatTerm(self), pinned(args[0]) + 1));
   },
   "boolean.toString": ({ self }) => toText(self),
 };

@@ -3,11 +3,14 @@
 
 const types = require("node:util").types;
 const { peek } = require("../heap.js");
+const { ADDRESSES } = require("./addresses.js");
 const { ARRAY_OFFERS } = require("./array_offers.js");
 const { ARRAYS } = require("./arrays.js");
 const { BYTES, accessor } = require("./bytes.js");
+const { CODINGS } = require("./codings.js");
 const { COLLECTIONS, COLLECTION_OFFERS } = require("./collections.js");
 const { CONVERSIONS } = require("./conversions.js");
+const { DATE_TEXTS } = require("./date_texts.js");
 const { DATES } = require("./dates.js");
 const { isList } = require("./items.js");
 const { JSON_MODELS } = require("./json.js");
@@ -17,11 +20,14 @@ const { TEXTS } = require("./texts.js");
 
 const MODELS = new Map(
   Object.entries({
+    ...ADDRESSES,
     ...ARRAYS,
     ...BYTES,
+    ...CODINGS,
     ...COLLECTIONS,
     ...CONVERSIONS,
     ...DATES,
+    ...DATE_TEXTS,
     ...JSON_MODELS,
     ...MATH,
     ...REGEXES,
@@ -30,6 +36,8 @@ const MODELS = new Map(
 );
 const OFFERS = new Map(Object.entries({ ...ARRAY_OFFERS, ...COLLECTION_OFFERS, ...REGEX_OFFERS }));
 const BYTE_CLASS = /^(?:Buffer|DataView|(?:Big)?(?:Uint|Int|Float)\d+Array)$/;
+/** Node writes these in JavaScript, as it does the methods of the kinds named. */
+const NODES_OWN = /^(?:structuredClone|atob|btoa|URL|URLSearchParams)$|^(?:bytes|coder|query)\./;
 const sourceOf = Function.prototype.toString;
 
 /** @type {WeakMap<Function, boolean>} */
@@ -53,7 +61,8 @@ function kindOf(receiver) {
   if (types.isRegExp(receiver)) return "regex";
   if (types.isDate(receiver)) return "date";
   if (types.isMap(receiver) || types.isSet(receiver)) return types.isMap(receiver) ? "map" : "set";
-  return /^Text(?:En|De)coder$/.test(peek(peek(receiver, "constructor"), "name")) ? "coder" : "";
+  const maker = peek(peek(receiver, "constructor"), "name");
+  return /^Text(?:En|De)coder$/.test(maker) ? "coder" : maker === "URLSearchParams" ? "query" : "";
 }
 
 /**
@@ -65,11 +74,13 @@ function nameOf(callee, receiver, isNew = false) {
   if (typeof callee !== "function") return "";
   const name = peek(callee, "name");
   if (isNew && BYTE_CLASS.test(name)) return "new bytes";
+  if (name === "parse" && peek(receiver, "name") === "Date") return "Date.parse";
+  if (name === "toString" && callee === Object.prototype.toString) return name;
   const kind = name === "hasOwnProperty" ? "" : kindOf(receiver);
-  // Node writes these in JavaScript.
-  const isNodes = kind === "bytes" || kind === "coder" || name === "structuredClone";
+  const full = kind ? `${kind}.${name}` : name;
+  const isNodes = NODES_OWN.test(full) && (kind || callee === Reflect.get(globalThis, name));
   if (!isNodes && !isNative(callee)) return "";
-  return isNew ? `new ${name}` : kind ? `${kind}.${name}` : name || "resolve";
+  return isNew ? `new ${name}` : full || "resolve";
 }
 
 /** @param {string} name */

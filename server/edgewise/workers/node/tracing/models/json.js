@@ -1,12 +1,15 @@
 "use strict";
-// JSON of plain data whose strings need no escape, and parsing back what was written.
+// Writing JSON, parsing back what was written, and finding members in any other.
 
 const { isProxy } = require("node:util").types;
-const { peek } = require("../heap.js");
-const { OPAQUE, isObject, plain, run } = require("../shadows.js");
+const { ownKeys, peek } = require("../heap.js");
+const { OPAQUE, derived, isObject, plain, run, term } = require("../shadows.js");
 const { copyDeeply, propertiesOf } = require("./collections.js");
-const { toText } = require("./conversions.js");
+const { toNumeric, toText } = require("./conversions.js");
+const { JSON_VALUE } = require("./grammars.js");
 const { allItems, isList } = require("./items.js");
+const { noteReader } = require("./lookups.js");
+const { escapeRegex } = require("./regex_syntax.js");
 const { concatenate } = require("./ropes.js");
 const { search } = require("./searches.js");
 
@@ -32,9 +35,24 @@ function pieces(data) {
     return enclosed("{", entries, "}");
   }
   if (data.live && (typeof value === "boolean" || Number.isFinite(value))) return [toText(data)];
-  if (data.live && typeof value === "string" && !search(data, ESCAPED))
-    return [plain('"'), data, plain('"')];
-  return [plain(JSON.stringify(value) ?? "null")];
+  const text = JSON.stringify(value) ?? "null";
+  if (!data.live || typeof value !== "string") return [plain(text)];
+  search(data, ESCAPED, { binding: false });
+  return [plain('"'), derived(text.slice(1, -1), term("quote_json", data)), plain('"')];
+}
+
+/** @param {Shadow} text @param {string} before A pattern for what comes before the value. */
+function valueIn(text, before) {
+  const match = search(text, new RegExp(before + JSON_VALUE));
+  const [string, number] = [match?.group(1), match?.group(2)];
+  return number?.live ? toNumeric(number) : string;
+}
+
+/** @param {unknown} data @param {Shadow} text */
+function noteMembers(data, text) {
+  if (!isObject(data)) return;
+  for (const key of ownKeys(data)) noteMembers(data[key], text);
+  if (!isList(data)) noteReader(data, (key) => valueIn(text, `[{,] ?"${escapeRegex(key)}": ?`));
 }
 
 /** @type {import("../calls.js").Models} */
@@ -47,8 +65,8 @@ const JSON_MODELS = {
   },
   parse({ result, args }) {
     const written = args.length === 1 && run().notes.get(args[0].value);
-    if (!written) throw OPAQUE;
-    return copyDeeply(written, result);
+    if (written) return copyDeeply(written, result);
+    return isObject(result) ? noteMembers(result, args[0]) : valueIn(toText(args[0]), "^");
   },
 };
 

@@ -2,7 +2,7 @@
 // Reading and writing members, and looking tables up by a key that depends on the input.
 
 const { isMap, isSet, isTypedArray } = require("node:util").types;
-const { field, keep, keepKey, keyOf, ownKeys, peek } = require("../heap.js");
+const { field, keep, keepKey, kept, keyOf, ownKeys, peek } = require("../heap.js");
 const {
   OPAQUE,
   decide,
@@ -11,6 +11,7 @@ const {
   integer,
   isObject,
   isScalar,
+  pinned,
   plain,
   run,
   suggest,
@@ -119,11 +120,7 @@ function tryInherited(object, key) {
 function readIndex(holder, index) {
   if (typeof holder.value === "string") return characterIfAny(holder, index);
   if (!isInRange(index, sizeOf(holder))) return null;
-  if (!index.live) return itemAt(holder, index.value);
-  if (holder.value.length > MAX_TABLE) {
-    decide(term("eq", index, index.value), true, "key");
-    return itemAt(holder, index.value);
-  }
+  if (!index.live || holder.value.length > MAX_TABLE) return itemAt(holder, pinned(index));
   return lookUp(
     index,
     (itemsOf(holder) ?? []).map((item, at) => [plain(at), item]),
@@ -151,13 +148,24 @@ function readMember(holder, key, value) {
       );
     tryInherited(object, name);
   }
-  return field(object, key.value, value);
+  const read = !kept(object, key.value) && run().notes.get(object)?.read;
+  return read ? read(String(key.value)) : field(object, key.value, value);
+}
+
+/**
+ * An object that was parsed from a text finds its members there, even those that it lacks.
+ * @param {object} object
+ * @param {(key: string) => Shadow | void} read
+ */
+function noteReader(object, read) {
+  run().notes.set(object, { read });
+  run().fields.set(object, new Map());
 }
 
 /** @param {Shadow} holder @param {Shadow} key @param {Shadow} value */
 function writeMember({ value: object }, key, value) {
   if (!isObject(object) || isObject(key.value)) return;
-  if (key.live && isIndexed(object)) decide(term("eq", key, key.value), true, "key");
+  if (key.live && isIndexed(object)) pinned(key);
   else if (key.live) {
     decideNew(object, key, keysLike(object, key));
     tryInherited(object, key);
@@ -185,6 +193,7 @@ module.exports = {
   isPresent,
   keysLike,
   lookUp,
+  noteReader,
   readMember,
   tryInherited,
   writeMember,

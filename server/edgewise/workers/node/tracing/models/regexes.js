@@ -17,7 +17,7 @@ const {
 const { toText } = require("./conversions.js");
 const { fill, noteItems } = require("./items.js");
 const { plus } = require("./numbers.js");
-const { translate } = require("./regex_syntax.js");
+const { escapeRegex, translate } = require("./regex_syntax.js");
 const { concatenate, cut, isInert, lengthOf, section } = require("./ropes.js");
 const { Match, search, searchAll } = require("./searches.js");
 
@@ -59,8 +59,7 @@ const regexOf = ({ value }) => (isRegExp(value) ? value : new RegExp(toText(plai
 function matchesToReplace(call) {
   const { self, args, name } = call;
   if (args[0].live) throw OPAQUE;
-  const literal = () =>
-    new RegExp(args[0].value.replace(/[^\w]/g, "\\$&"), name.endsWith("All") ? "g" : "");
+  const literal = () => new RegExp(escapeRegex(args[0].value), name.endsWith("All") ? "g" : "");
   return (call.memory ??= searchAll(self, isRegExp(args[0].value) ? args[0].value : literal()));
 }
 

@@ -40,7 +40,10 @@ function concatenate(pieces) {
 function cut(text, start, stop) {
   if (!stop && !start.live && start.value === 0) return text;
   const value = text.value.slice(start.value, stop?.value);
-  return derived(value, term("slice", text, start, stop ?? lengthOf(text)));
+  const piece = derived(value, term("slice", text, start, stop ?? lengthOf(text)));
+  const isMeasured = stop && start.low >= 0 && stop.low >= 0;
+  piece.high = Math.min(text.high, isMeasured ? stop.high - start.low : Infinity);
+  return piece;
 }
 
 /**

@@ -1,7 +1,7 @@
 "use strict";
 // Where a regular expression matches in a text that depends on the input.
 
-const { NOTHING, OPAQUE, decide, derived, plain, size, term } = require("../shadows.js");
+const { NOTHING, OPAQUE, decide, derived, plain, run, size, term } = require("../shadows.js");
 const { plus } = require("./numbers.js");
 const { translate } = require("./regex_syntax.js");
 const { cut, isInert, section } = require("./ropes.js");
@@ -59,7 +59,7 @@ class Match {
     }
     if (!this.inert) {
       const isMissing = term("eq", this.#term("match_edge", 2 * number), -1);
-      decide(isMissing, true, `group ${number}`, { binding: false });
+      run().postpone(isMissing, `group ${number}`);
     }
     return NOTHING;
   }
@@ -73,15 +73,14 @@ class Match {
  * The first match, if there is one. That there is, or is not, becomes a decision.
  * @param {Shadow} text
  * @param {RegExp} regex
- * @param {{from?: Shadow, binding?: boolean, always?: boolean}} options `always`: follow the
- * match even through a template of numbers, in which it is otherwise taken to stay as it is.
+ * @param {{from?: Shadow, always?: boolean} & import("../recording.js").Manner} options `always`:
+ * follow the match even through a template of numbers, in which it is otherwise taken to stay as it is.
  */
-function search(text, regex, { from = plain(0), binding = true, always = false } = {}) {
+function search(text, regex, { from = plain(0), always = false, ...manner } = {}) {
   const match = new Match(text, regex, from);
   match.inert &&= !always || !text.live;
   const { term: succeeds } = match.inert ? NOTHING : match.succeeds;
-  if (succeeds)
-    decide(succeeds, match.found !== null, `/${regex.source.slice(0, 40)}/`, { binding });
+  if (succeeds) decide(succeeds, match.found !== null, `/${regex.source.slice(0, 40)}/`, manner);
   return match.found && match;
 }
 

@@ -7,7 +7,6 @@ const { characterIfAny, codeOf } = require("./characters.js");
 const { toNumeric, toText } = require("./conversions.js");
 const { ARITHMETIC, truncate } = require("./numbers.js");
 const { concatenate, cut, isInert, lengthOf, partsOf, section } = require("./ropes.js");
-const { search } = require("./searches.js");
 
 const SPACES =
   " \t\n\r\v\f\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a" +
@@ -111,15 +110,6 @@ function fromCodes({ args }) {
   return concatenate(characters);
 }
 
-/** @type {(special: RegExp) => Model} It changes only a text in which the pattern is found. */
-const changing =
-  (special) =>
-  ({ self, name, args }) => {
-    const text = name.startsWith("string.") ? self : toText(args[0]);
-    if (search(text, special)) throw OPAQUE;
-    return text;
-  };
-
 /** @type {import("../calls.js").Models} */
 const TEXTS = {
   "string.charAt": ({ self, args }) => characterIfAny(self, place(args[0]) ?? plain(0)),
@@ -170,13 +160,8 @@ const TEXTS = {
   "string.concat": ({ self, args }) => concatenate([self, ...args.map(toText)]),
   "string.toString": ({ self }) => self,
   "string.valueOf": ({ self }) => self,
-  "string.normalize": changing(/[^\0-\x7f]/),
   fromCharCode: fromCodes,
   fromCodePoint: fromCodes,
-  encodeURIComponent: changing(/[^\w.!~*'()-]/),
-  encodeURI: changing(/[^\w.!~*'();/?:@&=+$,#-]/),
-  decodeURIComponent: changing(/%(?:[\dA-F]{2})?/i),
-  decodeURI: changing(/%(?:[\dA-F]{2})?/i),
 };
 
-module.exports = { TEXTS, place };
+module.exports = { TEXTS };
