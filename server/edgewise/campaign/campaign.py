@@ -206,6 +206,7 @@ class Campaign:
         bench, triage = self.bench, self._triage
         untried = len(self._memory.known.waiting)
         verdict, message = judge(bench, triage, self._refusal, untried)
+        seconds = self._deadline.elapsed()
         evidence, scope = describe_scope(bench)
         return Report(
             property=self._property,
@@ -217,8 +218,8 @@ class Campaign:
             statuses=dict(bench.statuses),
             untried=untried,
             untried_troubles=len(self._memory.untried_troubles()),
-            seconds=self._deadline.elapsed(),
-            startup_seconds=self._startup_seconds or self._deadline.elapsed(),
+            seconds=seconds,
+            startup_seconds=bench.first_execution or self._startup_seconds or seconds,
             seed=self._options.seed,
             witnesses=[witness.model_copy() for witness in self._witnesses.all()],
             definition_errors=list(triage.definition_errors.values()),

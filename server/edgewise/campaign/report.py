@@ -41,7 +41,7 @@ class Witness(BaseModel):
     hypothesis: str | None = None
     failure: Failure | None = None
     traceback: str = ""
-    notes: list[str] = []
+    notes: list[str] = Field(default_factory=list)  # A plain default is copied slowly.
     pin: Pin | None = None
     pin_refusal: str | None = None
     """With neither this nor `pin`, shrinking the witness settles whether it can be pinned."""

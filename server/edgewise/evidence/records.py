@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from edgewise.campaign.report import Hypothesis, TargetRecord, Witness
 from edgewise.runtimes.protocol import Input
@@ -11,8 +11,8 @@ from edgewise.runtimes.protocol import Input
 class StoredWitness(BaseModel):
     property: str
     witness: Witness
-    cover: list[str] = []
-    sources: dict[str, str] = {}
+    cover: list[str] = Field(default_factory=list)
+    sources: dict[str, str] = Field(default_factory=dict)
     """The digests of the files whose positions it refers to."""
     watch: Any = None
     """For a refutation: what tells a worker to look for it."""

@@ -1,7 +1,6 @@
 """`edgewise run`: a campaign on each selected property."""
 
 import math
-import os
 import time
 from argparse import Namespace
 from contextlib import suppress
@@ -15,6 +14,7 @@ from edgewise.cli.run.results import Results
 from edgewise.cli.selection import Home, Selector, select_projects
 from edgewise.errors import UserError
 from edgewise.evidence.store import Store
+from edgewise.machine import cores
 from edgewise.suite.entries import Entry, Lineup
 from edgewise.suite.pool import Pool
 from edgewise.suite.rounds import Round
@@ -48,7 +48,7 @@ class _Run:
         self._lineup = lineup
         self._started = started
         self._ends_at = started + (arguments.total_budget or math.inf)
-        self._jobs: int = arguments.jobs or (_cores() if arguments.total_budget else 1)
+        self._jobs: int = arguments.jobs or (cores() if arguments.total_budget else 1)
         self._gatherer = Gatherer(pool, arguments, results.add_error, self._ends_at)
         self._options = Options(
             seed=arguments.seed,
@@ -87,11 +87,6 @@ class _Run:
         together = Round(pool, lineup, options, waiting, self._jobs, self._ends_at)
         together.run()
         run_alone(pool, lineup, options, together.suspects, self._ends_at, together.shares.least)
-
-
-def _cores() -> int:
-    """Those that this process may use, where the system tells."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _longest_neglected_first(entries: list[Entry]) -> list[Entry]:
