@@ -56,6 +56,8 @@ class Bench:
         """Workers that were lost while no input was known to be running."""
         self.statuses: Counter[Status] = Counter()
         self.oversized = 0
+        self.first_execution: float | None = None
+        """Seconds from the start of the campaign."""
         self.added: list[str] = []
         self.faults: list[str] = []
         self.work = 0
@@ -133,6 +135,7 @@ class Bench:
         work: int,
         seeds: Sequence[Input] = (),
         watch: Any = None,
+        near: int | None = None,
     ) -> Batch:
         self._restore_seeds()
         executions = min(self.executions_left(), self._safe_slice)
@@ -146,6 +149,7 @@ class Bench:
             seconds=self._slice_seconds(),
             mode=mode,
             seeds=list(seeds),
+            near=near,
             tokens=tokens,
             watch=watch,
         )
@@ -241,6 +245,8 @@ class Bench:
         self.spend(batch.work + MESSAGE_COST)
         self.statuses.update(batch.statuses)
         self.oversized += batch.oversized
+        if batch.began and self.first_execution is None:
+            self.first_execution = self.deadline.elapsed(batch.began)
         self.learn(batch)
 
     def learn(self, batch: Batch) -> None:

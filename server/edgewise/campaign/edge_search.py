@@ -96,7 +96,8 @@ class EdgeQueue:
             or not self._solve(edge, seeds, advance)
         ):
             inputs = [run.input for run in seeds[:MOST_SEEDS]]
-            batch = self._bench.search("focused", MUTATION_WORK, inputs)
+            function = self._bench.coverage.function_of[edge.id]
+            batch = self._bench.search("focused", MUTATION_WORK, inputs, near=function.id)
             attempts.mutations += sum(batch.statuses.values())
             advance.result = f"{sum(batch.statuses.values())} mutations"
             advance.hint = f"mutated only {len(inputs)} inputs that reach the decision"

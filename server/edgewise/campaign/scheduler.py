@@ -11,6 +11,7 @@ from edgewise.campaign.crew import NotReady
 from edgewise.campaign.deadline import OutOfTime
 from edgewise.campaign.report import Objective, Step, TargetRecord
 from edgewise.campaign.targets import Advance, Queue, Target
+from edgewise.machine import cores
 
 LEAST_COST = 500
 BACK_OFF = 20_000
@@ -60,7 +61,8 @@ class Scheduler:
     def step(self) -> None:
         lane, target, why = self._choose()
         bench = self._bench
-        if bench.work > WARM_UP / 2 and not bench.is_warm:
+        # With no other core, a tracer that starts early only slows the search that may not need it.
+        if bench.work > WARM_UP / 8 and not bench.is_warm and cores() > 1:
             bench.crew.prepare("trace")
         pending: Counter[Objective] = Counter()
         for each in self.lanes:

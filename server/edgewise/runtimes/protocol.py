@@ -128,6 +128,8 @@ class Batch(BaseModel):
 
     statuses: dict[Status, int] = {}
     work: int = 0
+    began: float | None = None
+    """`time.monotonic()` when this worker first called the check."""
     runs: list[Run] = []
     counts: dict[int, int] = {}
     """For each probe, how many more admitted executions passed it."""
@@ -159,6 +161,8 @@ class Search(BaseModel):
     mode: Literal["guided", "random", "focused"] = "guided"
     """`random` draws independent samples; `focused` mutates only `seeds`."""
     seeds: list[Input] = []
+    near: int | None = None
+    """The function whose literals to lean on."""
     tokens: list[str] = []
     """Encoded choices to add to the dictionary."""
     watch: Any = None

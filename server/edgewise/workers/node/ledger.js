@@ -4,6 +4,7 @@
 const { argumentsSource, describeRun, showArguments } = require("./descriptions.js");
 const { Corpus, Seed, sizeOf } = require("./generation/corpus.js");
 const { Frontier } = require("./generation/frontier.js");
+const { Harvest } = require("./generation/harvest.js");
 const { NONE, Novelty } = require("./generation/novelty.js");
 const { workOf } = require("./generation/work.js");
 const probes = require("./probes.js");
@@ -74,7 +75,6 @@ class Ledger {
   #apart = new News();
   /** @type {News<string>} */
   #sources = new News();
-  #harvested = new Set();
 
   /**
    * @param {import("./execution.js").Runner} runner
@@ -82,7 +82,7 @@ class Ledger {
    */
   constructor(runner, generator) {
     this.runner = runner;
-    this.dictionary = generator.dictionary;
+    this.harvest = new Harvest(generator.dictionary);
     const { totals } = this.#frontier;
     this.corpus = new Corpus(generator, (slot) => totals[slot]);
     probes.setApart();
@@ -110,7 +110,7 @@ class Ledger {
     if (newHits === NONE && newApart === NONE) return NONE;
     for (const slot of newHits) this.#discarded.add(slot);
     const rare = newHits.concat(newApart);
-    for (const slot of rare) this.#harvest(slot);
+    for (const slot of rare) this.harvest.add(slot);
     return rare;
   }
 
@@ -137,6 +137,7 @@ class Ledger {
     if ((novel || keep) && isSeed && !this.seeds.has(identity)) {
       const weight = status === "discarded" ? DISCARDED_WEIGHT : first || keep ? 2 : 1;
       const seed = new Seed(draws, rare, 20 + 4 * workOf(draws, hits), weight);
+      seed.shelves = rare.flatMap((slot) => this.harvest.shelfAt(slot) ?? []);
       this.seeds.set(identity, seed);
       this.corpus.add(seed);
     }
@@ -198,7 +199,7 @@ class Ledger {
     if (origin === "solver" || this.#admitted > EASY_EXECUTIONS) {
       this.#frontier.addGate(fresh[fresh.length - 1]);
     }
-    for (const slot of fresh) this.#functions.add(this.#harvest(slot).site);
+    for (const slot of fresh) this.#functions.add(this.harvest.add(slot).site);
     return true;
   }
 
@@ -207,19 +208,6 @@ class Ledger {
     apart.clear();
     for (let index = 0; index < fresh.length; index++) this.#apart.add(fresh[index]);
     return fresh;
-  }
-
-  /**
-   * Adds the literals of a probe's function and file to the dictionary.
-   * @param {number} slot
-   */
-  #harvest(slot) {
-    const { dictionary } = this;
-    const { function: owner, file } = probes.ownerOf(slot);
-    if (!this.#harvested.has(owner)) dictionary.add(dictionary.functions, owner.constants);
-    if (!this.#harvested.has(file)) dictionary.add(dictionary.modules, file.constants);
-    this.#harvested.add(owner).add(file);
-    return owner;
   }
 }
 

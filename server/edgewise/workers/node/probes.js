@@ -1,12 +1,13 @@
 "use strict";
 // What rewritten code calls while it runs.
 
+const { isRegExp } = require("node:util").types;
 const files = require("./edges/files.js");
 const operations = require("./edges/operations.js");
 const { MOST_SLOTS, Tally } = require("./edges/tally.js");
 const { hooks } = require("./hooks.js");
 
-const { TEST, NULLISH, DEFAULTED, BOUND, PRECONDITION } = operations;
+const { TEST, NULLISH, DEFAULTED, BOUND, PRECONDITION, PATTERN } = operations;
 
 /** @typedef {(() => unknown[])[]} Readers */
 /** @typedef {(value: any, index: number, operation?: number, readers?: Readers) => unknown} Probe */
@@ -18,6 +19,13 @@ const hits = new Tally();
 const apart = new Tally();
 /** @type {number[]} Defaults that were used in patterns that are still being bound. */
 const defaulted = [];
+
+/** @type {string[]} The source of regular expressions, until the search takes them. */
+const builtPatterns = [];
+/** @type {Map<number, number>} By place. */
+const patternCounts = new Map();
+/** For one place. Those that executions build are mostly made of their input. */
+let mostPatterns = 64;
 
 let openAsides = 0;
 /** @type {Listener | null} */
@@ -70,6 +78,12 @@ function operate(value, slot, operation, readers) {
     const at = defaulted.length === 0 ? -1 : defaulted.lastIndexOf(slot);
     if (at < 0) pass(slot + 1, value, readers);
     else defaulted.splice(at, 1);
+  } else if (operation === PATTERN) {
+    const count = patternCounts.get(slot) ?? 0;
+    if (count < mostPatterns && isRegExp(value)) {
+      patternCounts.set(slot, count + 1);
+      builtPatterns.push(value.source);
+    }
   } else {
     return operation === PRECONDITION ? precondition(value) : awaitedPrecondition(value);
   }
@@ -136,6 +150,7 @@ function clear() {
   hits.clear();
   if (defaulted.length !== 0) defaulted.length = 0;
   openAsides = 0;
+  mostPatterns = 2;
   escaped = null;
 }
 
@@ -169,6 +184,7 @@ module.exports = {
   MOST_SLOTS,
   apart,
   aside,
+  builtPatterns,
   clear,
   hits,
   isAside,

@@ -7,7 +7,6 @@ const { monotonic } = require("./clock.js");
 const { Generator } = require("./generation/generator.js");
 const { Mutator } = require("./generation/mutation.js");
 const { NONE } = require("./generation/novelty.js");
-const { WORDS } = require("./generation/words.js");
 const { overheadOf, workOf } = require("./generation/work.js");
 const { Ledger } = require("./ledger.js");
 const { hits } = require("./probes.js");
@@ -18,7 +17,6 @@ const { hits } = require("./probes.js");
 
 /** The first inputs are small, because the first to reach an edge becomes its seed. */
 const SMALL_RUNS = 24;
-const RANDOM_SHARE = 0.45;
 /** After this many, the usual time of an execution is taken to be known. */
 const TIMED_RUNS = 10;
 const BURST_SECONDS = 0.002;
@@ -33,7 +31,9 @@ class Search {
   // The present request.
   /** @type {import("./generation/corpus.js").Seed[]} */
   #focus = [];
-  #randomShare = 1;
+  /** @type {import("./generation/dictionary.js").Shelf | undefined} */
+  #near = undefined;
+  #mutates = false;
   #admissionsLeft = 0;
   #mostWork = 0;
   #burstLength = 0;
@@ -50,32 +50,30 @@ class Search {
     this.generator = new Generator(runner.seed);
     this.ledger = new Ledger(runner, this.generator);
     this.mutator = new Mutator(this.generator, this.ledger.corpus);
-    const { dictionary } = this.generator;
-    dictionary.add(dictionary.general, WORDS);
   }
 
   /** @type {(request: Message, watcher: Watcher | null) => Steps<Message>} */
   *search(request, watcher) {
     const { runner, ledger } = this;
     const { dictionary } = this.generator;
-    dictionary.add(dictionary.compared, request.tokens.map(decodeChoice));
+    if (request.tokens.length) dictionary.add(dictionary.compared, request.tokens.map(decodeChoice));
     this.#focus = /** @type {import("./types").Input[]} */ (request.seeds).flatMap(
       ({ choices }) => ledger.seeds.get(choices.join()) ?? [],
     );
-    this.#randomShare = request.mode === "random" ? 1 : RANDOM_SHARE;
+    this.#near = ledger.harvest.shelves.get(request.near);
+    this.#mutates = request.mode !== "random";
     this.#admissionsLeft = request.executions;
     this.#mostWork = request.work;
     const end = monotonic() + request.seconds;
 
     for (let now = monotonic(); this.#mayGoOn();) {
       const draws = this.#propose();
-      const watching = watcher?.wants(this.#origin) ? watcher : null;
       const again = watcher === null && this.#executions >= TIMED_RUNS ? this.#again : null;
       [this.#burstLength, this.#burstEnd] = [0, now + BURST_SECONDS];
-      const execution = yield* runner.run(draws, watching, null, again);
+      const execution = yield* runner.run(draws, watcher, null, again);
 
       const [{ status }, origin] = [execution, this.#origin];
-      const flagged = watching !== null && watching.conclude(status, draws, origin);
+      const flagged = watcher !== null && watcher.conclude(status, draws, origin);
       const rare = this.#rare ?? this.#count(this.#draws, status);
       if (rare !== NONE || flagged || (status !== "passed" && status !== "discarded")) {
         const occasion = { origin, example: null, report: false, keep: flagged, flagged };
@@ -108,7 +106,14 @@ class Search {
     const { corpus } = this.ledger;
     generator.restyle(this.#executions < SMALL_RUNS);
     let seed = this.#focus.length > 0 ? generator.pick(this.#focus) : null;
-    if (corpus.seeds.length > 0 && generator.random() >= this.#randomShare) seed ??= corpus.pick();
+    let shelf;
+    if (corpus.seeds.length > 0) {
+      if (this.#mutates && generator.random() >= corpus.freshShare) seed ??= corpus.pick();
+      const { shelves } = seed ?? generator.pick(corpus.seeds);
+      const leans = generator.random() >= 0.4;
+      if (leans) shelf = this.#near ?? (shelves.length > 0 ? generator.pick(shelves) : undefined);
+    }
+    generator.dictionary.leanTo(shelf);
     this.#origin = seed === null ? "random" : "mutation";
     this.#rare = null;
     this.#draws = new Draws(seed === null ? NO_PREFIX : this.mutator.mutate(seed), generator);
@@ -120,9 +125,8 @@ class Search {
     const end = monotonic() + seconds;
     for (const input of inputs) {
       const [draws, example] = [replaying(input), input.example ?? null];
-      const watching = watcher?.wants(origin) ? watcher : null;
-      const execution = yield* this.runner.run(draws, watching, example);
-      const flagged = watching !== null && watching.conclude(execution.status, draws, origin);
+      const execution = yield* this.runner.run(draws, watcher, example);
+      const flagged = watcher !== null && watcher.conclude(execution.status, draws, origin);
       const occasion = { origin, example, report: true, keep: keep || flagged, flagged };
       yield* this.ledger.record(draws, execution, this.#count(draws, execution.status), occasion);
       if (monotonic() > end) break;
@@ -142,7 +146,7 @@ class Search {
   #finish(watcher) {
     const work = Math.floor(this.#work + (watcher?.work ?? 0)) + 1;
     this.#work = 0;
-    return { ...this.ledger.flush(), work, watched: watcher?.report() ?? null };
+    return { ...this.ledger.flush(), work, began: this.runner.began, watched: watcher?.report() ?? null };
   }
 }
 

@@ -12,6 +12,7 @@ from edgewise.workers.python import literals, probes
 from edgewise.workers.python.adapter.fast_data import LARGEST_INPUT, FastData
 from edgewise.workers.python.descriptions import arguments_source, describe_run, show_arguments
 from edgewise.workers.python.generation.corpus import Corpus, Seed
+from edgewise.workers.python.generation.harvest import Harvest
 from edgewise.workers.python.generation.novelty import Novelty
 
 if TYPE_CHECKING:
@@ -40,7 +41,8 @@ class Ledger:
         """The probes of paths seen before, by hash. A repeat of one is only counted."""
         self._path_room = REMEMBERED_PROBES
         self._repeats: list[int] = []
-        self._counts: Counter[int] = Counter()
+        self._passed: list[int] = []
+        """The distinct probes of each execution that was no repeat."""
         self._statuses: Counter[str] = Counter()
         self._runs: list[Message] = []
         self._reports: Counter[str] = Counter()
@@ -53,8 +55,7 @@ class Ledger:
         self._only_discarded: set[int] = set()
         self._apart: set[int] = set()
         self._told: dict[str, set[object]] = {"discarded": set(), "apart": set(), "sources": set()}
-        self._harvested: set[int] = set()
-        self._harvested_files: set[str] = set()
+        self._harvest = Harvest(loader, runner.generator.dictionary)
         self._set_apart()
 
     def record(
@@ -78,11 +79,11 @@ class Ledger:
         first = False
         if status in ("passed", "failed"):
             passes = Counter(hits)
-            self._counts.update(passes.keys())
+            self._passed += passes
             rare = self._admitted.new_probes(passes)
             if first := bool(rare) and not self._covered.issuperset(rare):
                 self._cover(passes, origin)
-            if not self._gates.keys().isdisjoint(passes):
+            if self._gates and not passes.keys().isdisjoint(self._gates):
                 rare += self._new_behind_gates(passes)
             rare += self._smaller_way_to(passes, data.length)
             if self._path_room > 0 and path not in self._paths:
@@ -92,7 +93,7 @@ class Ledger:
             self._only_discarded.update(hits)
             # Getting past one more precondition is progress, although it is no edge.
             rare = self._discarded.new_probes(Counter([*hits, *probes.apart, _place(execution)]))
-            self._harvest(rare)
+            self._harvest.add(rare)
         if probes.apart:
             self._set_apart()
 
@@ -120,18 +121,19 @@ class Ledger:
 
     def flush(self) -> Message:
         """The batch since the last flush."""
+        counts = Counter(self._passed)
         for path, count in Counter(self._repeats).items():
             self._statuses["passed"] += count
             passed = self._paths[path]
-            self._counts.update(passed if count == 1 else dict.fromkeys(passed, count))
+            counts.update(passed if count == 1 else dict.fromkeys(passed, count))
         self._repeats.clear()
-        self.totals.update(self._counts)
+        self.totals.update(counts)
         self._executions += self._statuses.total()
         sources = self._untold("sources", set(self._loader.sources))
         batch = {
             "statuses": dict(self._statuses),
             "runs": self._runs,
-            "counts": dict(self._counts),
+            "counts": counts,
             "discarded": self._untold("discarded", self._only_discarded),
             "apart": self._untold("apart", self._apart),
             "functions": [self._loader.functions[entry] for entry in self._new_functions],
@@ -139,7 +141,7 @@ class Ledger:
             "unsupported": self._loader.unsupported,
         }
         self._statuses.clear()
-        self._counts.clear()
+        self._passed.clear()
         self._runs, self._new_functions, self.urgent = [], [], False
         return batch
 
@@ -157,8 +159,8 @@ class Ledger:
         return self._reports[kind] <= MOST_REPORTS_OF_A_KIND
 
     def _smaller_way_to(self, passes: Counter[int], size: int) -> list[int]:
-        """Probes that only much larger inputs had reached. Small seeds are better seeds."""
-        smallest, enough = self._smallest, 2 * size + 16
+        """Probes that only larger inputs had reached. Small seeds are better seeds."""
+        smallest, enough = self._smallest, 1.3 * size + 1
         if max(map(smallest.__getitem__, passes), default=0) <= enough:
             return []
         bettered = [probe for probe in passes if smallest[probe] > enough]
@@ -179,7 +181,7 @@ class Ledger:
         if origin == "solver" or self._executions > EASY_EXECUTIONS:
             self._gates[new[-1]] = Novelty()
         self._covered.update(new)
-        self._harvest(new)
+        self._harvest.add(new)
         for entry in map(self._loader.owner.get, new):
             if entry is not None and entry not in self._functions:
                 self._functions.add(entry)
@@ -189,17 +191,6 @@ class Ledger:
         if not self._apart.issuperset(probes.apart):
             self._apart.update(probes.apart)
         probes.apart.clear()
-
-    def _harvest(self, reached: list[int]) -> None:
-        dictionary = self._runner.generator.dictionary
-        for entry in map(self._loader.owner.get, reached):
-            if entry is not None and entry not in self._harvested:
-                self._harvested.add(entry)
-                own, of_module = self._loader.constants(entry)
-                dictionary.add(dictionary.functions, own)
-                if (path := self._loader.functions[entry]["path"]) not in self._harvested_files:
-                    self._harvested_files.add(path)
-                    dictionary.add(dictionary.modules, of_module)
 
 
 def _place(execution: Execution) -> int:

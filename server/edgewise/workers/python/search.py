@@ -11,6 +11,7 @@ from edgewise.workers.python.adapter.fast_data import FastData
 from edgewise.workers.python.adapter.given_test import framework_constants
 from edgewise.workers.python.clock import monotonic
 from edgewise.workers.python.execution import ADMITTED, Execution, Runner
+from edgewise.workers.python.generation.harvest import common_shapes
 from edgewise.workers.python.generation.mutation import Mutator
 from edgewise.workers.python.ledger import Ledger
 from edgewise.workers.python.resources import MOST_GROWTH, peak_memory
@@ -18,12 +19,13 @@ from edgewise.workers.python.work import PER_CHOICE, PER_PROBE, Calibration
 
 if TYPE_CHECKING:
     from edgewise.workers.python.channel import Message
+    from edgewise.workers.python.generation.corpus import Seed
+    from edgewise.workers.python.generation.dictionary import Shelf
     from edgewise.workers.python.loader import Loader
     from edgewise.workers.python.watcher import Watcher
 
 SMALL_RUNS = 24
 """The first inputs are small, because the first to reach an edge becomes its seed."""
-RANDOM_SHARE = 0.45
 RESEEDED_RUNS = 50
 TIMED_RUNS = 10
 """After this many, the usual time of an execution is taken to be known."""
@@ -34,6 +36,7 @@ class Search:
         self._runner = runner
         self._generator = runner.generator
         self._ledger = Ledger(runner, loader)
+        self._owner = loader.owner
         self._mutator = Mutator(runner.generator, self._ledger.corpus)
         self._calibration = Calibration()
         self._executions = 0
@@ -46,7 +49,7 @@ class Search:
         self._seeded_states = runner.given.random_states()
         self._uses_random = False
         dictionary = self._generator.dictionary
-        dictionary.add(dictionary.general, framework_constants())
+        dictionary.add(dictionary.general, [*framework_constants(), *common_shapes()])
 
     def search(self, request: Message, watcher: Watcher | None) -> Message:
         generator, ledger, corpus = self._generator, self._ledger, self._ledger.corpus
@@ -56,23 +59,34 @@ class Search:
         mode, most_work, admissions = request["mode"], request["work"], request["executions"]
         identities = (input_id(each["choices"]) for each in request["seeds"])
         focus = [ledger.seeds[each] for each in identities if each in ledger.seeds]
-        random = generator.random
+        random, pick = generator.random, generator.integers.pick
         started = monotonic()
         end = started + request["seconds"]
 
         while admissions > 0 and self._work < most_work and not ledger.urgent:
             generator.restyle(small=self._executions < SMALL_RUNS)
+            seed = None
             if focus:
-                prefix, origin = self._mutator.mutate(generator.integers.pick(focus)), "mutation"
-            elif mode == "random" or not corpus.seeds or random() < RANDOM_SHARE:
-                prefix, origin = [], "random"
-            else:
-                prefix, origin = self._mutator.mutate(corpus.pick()), "mutation"
+                seed = pick(focus)
+            elif mode != "random" and corpus.seeds and random() >= corpus.fresh_share:
+                seed = corpus.pick()
+            dictionary.lean_to(self._shelf_near(seed, request["near"]))
+            prefix, origin = (self._mutator.mutate(seed), "mutation") if seed else ([], "random")
             if self._execute(prefix, origin, watcher).status in ADMITTED:
                 admissions -= 1
             if monotonic() > end or self._executions == TIMED_RUNS or self._runner.is_exhausted:
                 break
         return self._finish(watcher, started)
+
+    def _shelf_near(self, seed: Seed | None, function: int | None) -> Shelf | None:
+        """Often, that of a function for whose sake this seed, or any, was kept."""
+        generator, seeds = self._generator, self._ledger.corpus.seeds
+        if not seeds or generator.random() < 0.4:
+            return None
+        if function is None:
+            probes = (seed or generator.integers.pick(seeds)).rare_probes
+            function = self._owner.get(generator.integers.pick(probes)) if probes else None
+        return generator.dictionary.by_function.get(function or 0)
 
     def replay(self, request: Message, watcher: Watcher | None) -> Message:
         started = monotonic()
@@ -99,7 +113,7 @@ class Search:
         data = FastData(prefix, self._generator)
         self._executions += 1
         flagged, disturbed = False, True
-        if watcher is not None and watcher.wants(origin):
+        if watcher is not None:
             before = watcher.work
             execution = runner.run(data, watcher, example)
             flagged = watcher.conclude(execution.status, data.values, origin)
@@ -152,6 +166,7 @@ class Search:
         batch = self._ledger.flush()
         batch["work"], self._work = int(self._work) + 1, 0.0
         batch["worn_out"] = self._runner.is_exhausted or peak_memory() > self._most_memory
+        batch["began"] = self._runner.began
         batch["oversized"], self._runner.oversized = self._runner.oversized, 0
         batch["watched"] = watcher.report() if watcher else None
         return batch

@@ -21,7 +21,10 @@ const DEEPEST = 600;
 const NO_SHRINKS = [];
 const OVERRUN = new Error("The input grew too large, or a filter rejected too much.");
 
-/** Fills the gaps in a replay, as a function of their place alone. */
+/**
+ * Fills the gaps in a replay, as a function of their place alone. Stored witnesses depend on what
+ * it draws, so small inputs without a dictionary must stay as they are.
+ */
 const repeatable = new Generator(0);
 
 class Draws {

@@ -5,6 +5,7 @@ const { sourceDigest } = require("../digests.js");
 const { addReaders } = require("../narration/rewriting.js");
 const { makeObservable } = require("../observation/rewriting.js");
 const { parse } = require("../syntax/parse.js");
+const { markBuiltPatterns } = require("./built_patterns.js");
 const { constantsIn } = require("./constants.js");
 const { addProbes } = require("./index.js");
 const { Module } = require("./module.js");
@@ -62,6 +63,7 @@ function instrument(build, module) {
   const narrated = build === "narrated" ? addReaders(module) : undefined;
   const functions = addProbes(module);
   if (!narrated) makeObservable(module, functions);
+  if (build === "probe") markBuiltPatterns(module);
   if (build === "trace") {
     const { untouched, preconditions } = roles;
     require("../tracing/rewriting.js").rewrite({ ...file, edgesOf, untouched, preconditions });

@@ -1,12 +1,14 @@
 "use strict";
 // The literals in a piece of code: likely inputs for the search to try.
 
-const { bare, children, keyName } = require("../syntax/walk.js");
+const { bare, children, isFunction, keyName, walk } = require("../syntax/walk.js");
 
 /** @typedef {import("../syntax/walk.js").Node} Node */
 /** @typedef {import("./tables.js").Constant} Constant */
 
 const LONGEST_TEXT = 200;
+const LONGEST_PATTERN = 2000;
+const LONGEST_DEFINITION = 600;
 const WIDEST_SHIFT = 512;
 const WIDEST_INTEGER = 1n << 512n;
 const DEEPEST_FOLD = 6;
@@ -29,23 +31,46 @@ const OPERATORS = {
  * Breadth first, so that a table of data does not crowd out the named constants after it.
  * @param {Node} root
  * @param {number} most
+ * @param {Map<string, Node>} [definitions] Their literals count where they are named.
  * @returns {Constant[]}
  */
-function constantsIn(root, most) {
+function constantsIn(root, most, definitions) {
   /** @type {Set<Constant>} */
   const found = new Set();
   const pending = [root];
+  const followed = new Set();
   for (let index = 0; index < pending.length && found.size < most; index++) {
     const node = pending[index];
     if (node.source?.type || node.callee?.name === "require") continue;
     // In a table, `{ DE: 22 }`, the key is a string although it is not written as one.
     const key = node.type === "ObjectProperty" && !node.shorthand && node.key.name && keyName(node);
     if (key) found.add(key);
+    const defined = node.type === "Identifier" && definitions?.get(node.name);
+    if (defined && followed.size < followed.add(defined).size) pending.push(defined);
     const value = fold(node, DEEPEST_FOLD);
     if (value === null) for (const child of children(node)) pending.push(child);
-    else if (isUseful(value)) found.add(value);
+    else if (isUseful(value) || node.pattern?.length <= LONGEST_PATTERN) found.add(value);
   }
   return [...found];
+}
+
+/**
+ * The values of the file's variables whose names are given only once, such as its constants.
+ * @param {Node} tree
+ */
+function definitionsIn(tree) {
+  /** @type {Map<string, Node>} */
+  const definitions = new Map();
+  const names = new Set();
+  walk(tree, ({ type, id, init }) => {
+    if (type !== "VariableDeclarator" || !id.name) return true;
+    const isData = init && !isFunction(bare(init)) && init.end - init.start <= LONGEST_DEFINITION;
+    if (isData && !names.has(id.name) && id.name.length > 2) definitions.set(id.name, init);
+    else definitions.delete(id.name);
+    names.add(id.name);
+    return true;
+  });
+  return definitions;
 }
 
 /** @param {Constant} value */
@@ -81,4 +106,4 @@ function fold(expression, depth = DEEPEST_FOLD) {
   return OPERATORS[node.operator](left, right);
 }
 
-module.exports = { constantsIn, fold };
+module.exports = { constantsIn, definitionsIn, fold };

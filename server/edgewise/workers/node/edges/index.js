@@ -2,7 +2,7 @@
 // Rewriting a file so that it reports each edge that it takes, and describing those edges.
 
 const { children, contains, isFunction } = require("../syntax/walk.js");
-const { constantsIn } = require("./constants.js");
+const { constantsIn, definitionsIn } = require("./constants.js");
 const { Expressions } = require("./expressions.js");
 const { FunctionProbes } = require("./function.js");
 const { findFunctions } = require("./functions.js");
@@ -21,6 +21,7 @@ const MOST_CONSTANTS = 200;
 function addProbes(module) {
   const { file } = module;
   const functions = new Map();
+  const definitions = definitionsIn(file.tree);
   for (const { node, name, at, isSlight } of findFunctions(file, module.roles)) {
     if (isSlight && !mayDecide(module, node)) continue;
     const probes = new FunctionProbes(module);
@@ -34,7 +35,7 @@ function addProbes(module) {
       edges: [...probes.edges.values()].sort((a, b) => a.id - b.id),
       markers: probes.markers,
     };
-    functions.set({ site, constants: constantsIn(node, MOST_CONSTANTS) }, node);
+    functions.set({ site, constants: constantsIn(node, MOST_CONSTANTS, definitions) }, node);
   }
   return functions;
 }

@@ -14,4 +14,6 @@ module.exports = /** @type {const} */ ({
   /** The value computes a precondition. Call it, and give its result instead. */
   PRECONDITION: 4,
   AWAITED_PRECONDITION: 5,
+  /** The value is a regular expression that was just built. The index only tells places apart. */
+  PATTERN: 6,
 });

@@ -58,7 +58,7 @@ class Bigints extends Source {
     else if (kind < 0.55) value = this.#near(10n ** BigInt(Math.floor(length * 0.3)));
     else if (kind < 0.72) value = BigInt(this.#runs(Math.ceil(length * 0.3), "0009915"));
     else if (kind < 0.82) value = BigInt(`0x${this.#runs(Math.ceil(length / 4), "000ff187")}`);
-    else if (kind < 0.9) value = this.#near(this.word(this.dictionary.bigints) ?? 0n);
+    else if (kind < 0.9) value = this.#near(this.word(this.dictionary.words.bigints) ?? 0n);
     else return this.#near(this.random() < 0.5 ? low : high);
     return this.random() < 0.6 ? value : -value;
   }
@@ -66,7 +66,7 @@ class Bigints extends Source {
   #chooseBase() {
     const kind = this.random();
     if (kind < 0.75) return 0n;
-    const word = kind < 0.9 ? (this.word(this.dictionary.bigints) ?? 0n) : 0n;
+    const word = kind < 0.9 ? (this.word(this.dictionary.words.bigints) ?? 0n) : 0n;
     return word > 255n ? word + (word & 1n) : this.pick(LIMB_BASES);
   }
 

@@ -17,6 +17,8 @@ class Seed {
   spans = [];
   /** @type {Span[]} Of those, the items of collections that can grow or shrink. */
   items = [];
+  /** @type {import("./dictionary.js").Shelf[]} Of the functions for whose sake it is kept. */
+  shelves = [];
 
   /**
    * @param {import("../adapter/draws.js").Draws} draws
@@ -28,7 +30,7 @@ class Seed {
     this.values = values;
     this.limits = limits;
     this.rareProbes = rareProbes;
-    this.weight = weight / (work + sizeOf(values)) ** 0.8;
+    this.weight = weight / (work + 2 * sizeOf(values));
     limits.forEach(({ kind, flavor }, index) => {
       if (kind !== "forced") this.free.push(index);
       if (flavor !== "more") this.scalars.push(index);
@@ -56,6 +58,8 @@ class Corpus {
   seeds = [];
   /** @type {WeakMap<object, unknown[][]>} Runs of choices by their label. */
   donors = new WeakMap();
+  /** Of inputs. The more shapes the code tells apart, the less a fresh input can do. */
+  freshShare = 0.5;
   /** @type {number[]} */
   #totals = [];
   #picksLeft = 0;
@@ -78,6 +82,7 @@ class Corpus {
       this.#picksLeft = 0;
     }
     seeds.push(seed);
+    this.freshShare = 0.2 + 0.3 / (1 + seeds.length / 100);
     this.#picksLeft = Math.min(this.#picksLeft, seeds.length >> 3);
     for (const { label, start, end } of seed.spans.slice(0, MOST_DONORS)) {
       const donors = this.donors.get(label) ?? [];

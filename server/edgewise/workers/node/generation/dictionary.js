@@ -93,35 +93,10 @@ function isProse(text) {
   return text.length > 12 && text.split(" ").length > 2;
 }
 
-class Dictionary {
-  compared = new Shelf();
-  functions = new Shelf();
-  modules = new Shelf();
-  general = new Shelf();
-  /** @type {number[][]} */
-  integers = [];
-  /** @type {bigint[][]} */
-  bigints = [];
-  /** @type {number[][]} */
-  floats = [];
-  /** @type {string[][]} */
-  strings = [];
-  /** @type {string[][]} */
-  alphabets = [];
-  /** @type {string[][]} */
-  characters = [];
-  /** @type {Sampler[][]} */
-  patterns = [];
-
-  /**
-   * @param {Shelf} shelf
-   * @param {Iterable<unknown>} values
-   */
-  add(shelf, values) {
-    shelf.add(values);
-    // A shelf is picked first and then a value, so a long shelf cannot drown a short one.
-    const { compared, functions, modules, general } = this;
-    const own = [compared, compared, compared, functions, functions, functions, modules, modules];
+/** Values by type, in shelves: picking a shelf first keeps a long one from drowning the rest. */
+class Words {
+  /** @param {Shelf[]} own @param {Shelf} general */
+  constructor(own, general) {
     /** @type {<Item>(lists: Item[][]) => Item[][]} */
     const filled = (lists) => lists.filter((list) => list.length > 0);
     this.integers = filled(own.map((each) => each.integers));
@@ -129,9 +104,56 @@ class Dictionary {
     this.floats = filled(own.map((each) => each.floats));
     this.strings = filled([...own, general].map((each) => each.strings));
     this.characters = filled(own.map((each) => each.characters));
-    this.patterns = filled(own.map((each) => each.patterns));
+    this.patterns = filled([...own, general].map((each) => each.patterns));
     this.alphabets = filled(own.map((each) => each.alphabets));
   }
 }
 
-module.exports = { Dictionary };
+class Dictionary {
+  compared = new Shelf();
+  functions = new Shelf();
+  modules = new Shelf();
+  general = new Shelf();
+  words = new Words([], this.general);
+  /** @type {Map<Shelf | undefined, Words>} */
+  #leanings = new Map();
+
+  /**
+   * @param {Shelf} shelf
+   * @param {Iterable<unknown>} values
+   */
+  add(shelf, values) {
+    shelf.add(values);
+    this.#leanings.clear();
+  }
+
+  /**
+   * What one function names tends to be needed together, and by the inputs that reach it.
+   * @param {unknown[]} values
+   * @returns {Shelf | undefined} The function's own shelf, if it is worth leaning to.
+   */
+  addFunction(values) {
+    this.add(this.functions, values);
+    const shelf = new Shelf();
+    shelf.add(values);
+    const { strings, patterns, floats } = shelf;
+    return strings.length + patterns.length > 0 || floats.length > 2 ? shelf : undefined;
+  }
+
+  /**
+   * Until further notice, about half of the words come from this shelf.
+   * @param {Shelf | undefined} shelf
+   */
+  leanTo(shelf) {
+    let words = this.#leanings.get(shelf);
+    if (words === undefined) {
+      const { compared, functions, modules, general } = this;
+      const own = [compared, compared, functions, functions, functions, modules, modules];
+      words = new Words(shelf ? own.concat(Array(7).fill(shelf)) : own, general);
+      this.#leanings.set(shelf, words);
+    }
+    this.words = words;
+  }
+}
+
+module.exports = { Dictionary, Shelf };

@@ -69,7 +69,7 @@ class Floats extends Source {
     } else if (kind < 0.83) {
       value = this.#approach((this.below(TENS[this.below(4)]) + 0.5) / TENS[this.below(3)], single);
     } else if (kind < 0.9) {
-      value = this.word(this.dictionary.floats) ?? 0;
+      value = this.word(this.dictionary.words.floats) ?? 0;
       if (this.random() < 0.6) value = this.#approach(value, single);
     } else if (kind < 0.95 && (value = this.earlier(earlier, "number")) !== undefined) {
       return this.random() < 0.4 ? value : this.nudge(value, single);
@@ -113,7 +113,7 @@ class Floats extends Source {
     if (kind < 0.55) return value + this.pick(OFFSETS);
     if (kind < 0.75) return value * this.pick(FACTORS);
     if (kind < 0.85)
-      return value + (this.word(this.dictionary.floats) ?? 0) * (kind < 0.8 ? 1 : -1);
+      return value + (this.word(this.dictionary.words.floats) ?? 0) * (kind < 0.8 ? 1 : -1);
     return this.#rounded(value);
   }
 }

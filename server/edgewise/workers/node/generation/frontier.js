@@ -33,7 +33,7 @@ class Frontier {
       if (totals[slot]++ === 0) {
         this.covered.push(slot);
         smallest[slot] = size;
-      } else if (smallest[slot] > 2 * size + 4) {
+      } else if (smallest[slot] > 1.3 * size + 1) {
         smallest[slot] = size;
         (bettered ??= []).push(slot);
       }

@@ -16,6 +16,14 @@ const EXTRA_ITEMS = [0.7, 1, 1.5, 2, 2, 3, 3, 4, 5, 5, 8, 16];
 // Past this many choices an input's collections wind down. Larger sizes are rarer in proportion,
 // so that each gets a like share of the time.
 const ROOMS = [30, 30, 30, 30, 30, 30, 30, 30, 60, 60, 60, 60, 60, 120, 120, 120, 250, 500, 1500];
+const FIRST_TEXT_STYLE = { short: true, wordy: 0, echoing: 0 };
+const TEXT_STYLES = [
+  ...Array(8).fill({ short: false, wordy: 0, echoing: 0 }),
+  { short: false, wordy: 0.6, echoing: 0.1 },
+  { short: false, wordy: 0.2, echoing: 0.45 },
+  { short: true, wordy: 0.4, echoing: 0.15 },
+  { short: true, wordy: 0, echoing: 0.45 },
+];
 
 class Generator extends Source {
   #extraItems = 1;
@@ -39,8 +47,13 @@ class Generator extends Source {
     this.integers.tiny = this.floats.tiny = this.pick(TINY);
     this.#extraItems = small ? 1 : this.pick(EXTRA_ITEMS);
     this.#room = this.pick(ROOMS);
-    this.#small = this.texts.small = small;
-    this.texts.pieces = this.bigints.base = null;
+    const { texts } = this;
+    const style = small ? FIRST_TEXT_STYLE : this.pick(TEXT_STYLES);
+    this.#small = small;
+    texts.small = style.short;
+    texts.wordy = style.wordy;
+    texts.echoing = style.echoing;
+    texts.pieces = this.bigints.base = null;
     this.#avoided = this.random() < 0.35 ? (this.random() * 2 ** 32) | 0 : 0;
   }
 

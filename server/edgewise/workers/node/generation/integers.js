@@ -52,7 +52,7 @@ class Integers extends Source {
     else if (kind < 0.65) value = this.#fewDigits(width);
     else if (kind < 0.7) value = this.#multiple(width);
     else if (kind < 0.8) {
-      return this.#near(this.word(this.dictionary.integers) ?? 0) * (this.random() < 0.85 ? 1 : -1);
+      return this.#near(this.word(this.dictionary.words.integers) ?? 0) * (this.random() < 0.85 ? 1 : -1);
     } else if (kind < 0.9 && Number.isInteger((value = this.earlier(earlier, "number")))) {
       return this.random() < 0.5 ? value : this.nudge(value);
     } else {
@@ -89,7 +89,7 @@ class Integers extends Source {
 
   /** @param {number} width */
   #multiple(width) {
-    const unit = this.random() < 0.5 ? this.word(this.dictionary.integers) : this.pick(UNITS);
+    const unit = this.random() < 0.5 ? this.word(this.dictionary.words.integers) : this.pick(UNITS);
     const multiple = (unit || 1) * this.#upToBits(width >> 1);
     return this.random() < 0.8 ? multiple + this.pick(STEPS) : multiple - this.#upToBits(7);
   }
@@ -123,7 +123,7 @@ class Integers extends Source {
     if (kind < 0.3) return value + sign;
     if (kind < 0.5) return value + sign * this.#upToBits(width + 2);
     if (kind < 0.65) {
-      return value + sign * (this.word(this.dictionary.integers) || 2) + this.pick(STEPS);
+      return value + sign * (this.word(this.dictionary.words.integers) || 2) + this.pick(STEPS);
     }
     if (kind < 0.72) return value + sign * TWOS[this.below(width + 2)];
     if (kind < 0.78) return -value + this.pick(STEPS);

@@ -106,15 +106,25 @@ class Mutator {
       if (kind < 0.38) return replaced(values, start, end, []);
       if (kind >= 0.52) return replaced(values, start, start, donor);
       const times = generator.random() < 0.85 ? 1 : generator.pick(REPEATS);
-      const copies = Array(own.length * times > MOST_REPEATED_CHOICES ? 1 : times).fill(own);
-      return replaced(values, end, end, copies.flat());
+      const copies = Array(own.length * times > MOST_REPEATED_CHOICES ? 1 : times);
+      return replaced(values, end, end, copies.fill(this.#varied(own)).flat());
     }
     if (kind < 0.78) return replaced(values, start, end, donor);
     if (kind > 0.95) return values.slice(0, start);
     const other = generator.pick(seed.spans.filter((span) => span.label === label));
     const swaps = kind < 0.85 && other.start >= end;
     const base = swaps ? replaced(values, other.start, other.end, own) : values;
-    return replaced(base, start, end, values.slice(other.start, other.end));
+    return replaced(base, start, end, this.#varied(values.slice(other.start, other.end)));
+  }
+
+  /**
+   * Often with one new value, since what is almost a copy seldom passes a new edge.
+   * @param {unknown[]} choices
+   */
+  #varied(choices) {
+    const index = this.generator.below(choices.length);
+    const varies = choices.length > 2 && typeof choices[index] !== "boolean";
+    return varies && this.generator.random() < 0.6 ? choices.with(index, FRESH) : choices;
   }
 
   /**

@@ -28,7 +28,7 @@ class Seed:
         self.spans = [span for span in dict.fromkeys(data.choice_spans) if span[2] > span[1]]
         self.rare_probes = tuple(rare_probes)
         self.size = data.length
-        self.weight = weight / (work + self.size) ** 0.8
+        self.weight = weight / (work + 2 * self.size)
         self.picks = 0
 
 
@@ -37,6 +37,8 @@ class Corpus:
         self.seeds: list[Seed] = []
         self.donors: dict[int, list[list[Any]]] = {}
         """Runs of choices by the label of the strategy that drew them."""
+        self.fresh_share = 0.5
+        """Of inputs. The more shapes the code tells apart, the less a fresh input can do."""
         self._counts = counts
         self._random = random
         self._totals: list[float] = []
@@ -48,7 +50,8 @@ class Corpus:
             del self.seeds[MOST_SEEDS // 2 :]
             self._picks_left = 0
         self.seeds.append(seed)
-        self._picks_left = min(self._picks_left, len(self.seeds) // 8)
+        self.fresh_share = 0.2 + 0.3 / (1 + len(self.seeds) / 100)
+        self._totals.append(self._totals[-1] + self._promise(seed) if self._totals else 0.0)
         for label, start, end in seed.spans[:MOST_DONORS]:
             donors = self.donors.setdefault(label, [])
             if len(donors) < MOST_DONORS:
@@ -59,7 +62,7 @@ class Corpus:
     def pick(self) -> Seed:
         if self._picks_left <= 0:
             self._totals = list(itertools.accumulate(map(self._promise, self.seeds)))
-            self._picks_left = 64 + len(self.seeds)
+            self._picks_left = 32 + 2 * len(self.seeds)
         self._picks_left -= 1
         seed = self.seeds[bisect.bisect_left(self._totals, self._random() * self._totals[-1])]
         seed.picks += 1

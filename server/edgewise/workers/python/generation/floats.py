@@ -74,7 +74,7 @@ class Floats(Source):
                 (self.below(10 ** (1 + self.below(3))) + 0.5) / 10 ** self.below(3)
             )
         elif kind < 0.9:
-            value = self.word(self.dictionary.floats) or 0.0
+            value = self.word(self.dictionary.words.floats) or 0.0
             value = value if random() < 0.4 else self._approach(value)
         elif kind < 0.95 and (other := self.earlier(earlier, float)) is not None:
             return other if random() < 0.4 else self.nudge(other)
@@ -108,5 +108,5 @@ class Floats(Source):
         if kind < 0.75:
             return value * self.pick((-1.0, 2.0, 0.5, 3.0, 10.0, 0.1, 1000.0, 0.001))
         if kind < 0.85:
-            return value + (self.word(self.dictionary.floats) or 0.0) * self.pick((1, -1))
+            return value + (self.word(self.dictionary.words.floats) or 0.0) * self.pick((1, -1))
         return round(value, self.below(4)) if abs(value) < 1e300 else value / 2

@@ -16,6 +16,11 @@ _RARE = (0.0, 0.02, 0.05, 0.1, 0.2)
 # Past this many bytes an input's collections wind down. Larger sizes are rarer in proportion,
 # so that each gets a like share of the time.
 _ROOM = (*[80] * 8, *[160] * 6, *[320] * 4, 640, 640, 1300, 4000)
+# Whether strings are short, and how often one is a whole word or repeats an earlier one.
+_TEXT_STYLES = (
+    *[(False, 0.07, 0.08)] * 8,
+    *((False, 0.7, 0.15), (False, 0.3, 0.5), (True, 0.5, 0.2), (True, 0.05, 0.5)),
+)
 
 
 class Generator:
@@ -40,8 +45,10 @@ class Generator:
         self._brevity = 5.0 if small else _BREVITY[int(random() * len(_BREVITY))]
         self._rare = 0.2 if small else _RARE[int(random() * len(_RARE))]
         self._room = _ROOM[int(random() * len(_ROOM))]
-        self.strings.small = self.binaries.small = small
-        self.strings.pieces = self.binaries.pieces = None
+        short, wordy, echoing = _TEXT_STYLES[int(random() * len(_TEXT_STYLES))]
+        for texts in (self.strings, self.binaries):
+            texts.small, texts.wordy, texts.echoing = small or short, wordy, echoing
+            texts.pieces = None
 
     def boolean(self, probability: float, size: int) -> bool:
         if probability > 0.5:

@@ -57,10 +57,12 @@ class Integers(Source):
         elif kind < 0.65:
             value = self._few_digits(width)
         elif kind < 0.7:
-            unit = self.word(self.dictionary.integers) if random() < 0.5 else self.pick(_UNITS)
+            unit = (
+                self.word(self.dictionary.words.integers) if random() < 0.5 else self.pick(_UNITS)
+            )
             value = (unit or 1) * self.bits(1 + self.below(width) // 2) + self.pick(_STEPS)
         elif kind < 0.8:
-            word = self.word(self.dictionary.integers) or 0
+            word = self.word(self.dictionary.words.integers) or 0
             return (word + self._offset(abs(word))) * (1 if random() < 0.85 else -1)
         elif kind < 0.9 and (other := self.earlier(earlier, int)) is not None:
             return other if random() < 0.5 else self.nudge(other)
@@ -107,7 +109,9 @@ class Integers(Source):
         if kind < 0.5:
             return value + sign * self.bits(1 + self.below(value.bit_length() + 2))
         if kind < 0.65:
-            return value + sign * (self.word(self.dictionary.integers) or 2) + self.pick(_STEPS)
+            return (
+                value + sign * (self.word(self.dictionary.words.integers) or 2) + self.pick(_STEPS)
+            )
         if kind < 0.72:
             return value ^ (1 << self.below(value.bit_length() + 2))
         if kind < 0.78:

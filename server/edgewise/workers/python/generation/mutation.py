@@ -80,7 +80,7 @@ class Mutator:
             del values[start:end]
         elif kind < 0.35:
             times = 1 if self._random() < 0.85 else self._pick((2, 3, 4, 8, 16, 32))
-            values[end:end] = values[start:end] * times
+            values[end:end] = self._varied(values[start:end]) * times
         elif kind < 0.6:
             place = start if kind < 0.45 else end
             values[place:place] = donor if self._random() < 0.6 else _refreshed(donor)
@@ -91,9 +91,16 @@ class Mutator:
             copied = values[first:last]
             if kind < 0.82 and first >= end:
                 values[first:last] = values[start:end]
-            values[start:end] = copied
+            values[start:end] = self._varied(copied)
         else:
             del values[start:]
+
+    def _varied(self, choices: list[Any]) -> list[Any]:
+        """Often with one new value, since what is almost a copy seldom passes a new edge."""
+        places = [index for index, choice in enumerate(choices) if type(choice) is not bool]
+        if len(places) > 1 and self._random() < 0.4:
+            choices[self._pick(places)] = FRESH
+        return choices
 
 
 def _refreshed(choices: list[Any]) -> list[Any]:

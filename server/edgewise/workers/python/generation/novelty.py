@@ -3,9 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import filterfalse
 
 Feature = tuple[int, int]
-"""A probe and how often one execution passed it."""
+"""A probe and, roughly, how often one execution passed it."""
+
+
+class _RoughCounts(dict[int, int]):
+    def __missing__(self, count: int) -> int:
+        self[count] = count if count < 5 else min(2 + count.bit_length(), 10)
+        return self[count]
+
+
+_rough = _RoughCounts().__getitem__
 
 
 class Novelty:
@@ -13,19 +23,13 @@ class Novelty:
 
     def __init__(self) -> None:
         self.finds = 0
-        self._exact: set[Feature] = set()
-        self._rough: set[Feature] = set()
+        self._seen: set[Feature] = set()
 
     def new_probes(self, passes: Counter[int]) -> list[int]:
-        if self._exact.issuperset(passes.items()):
+        features = zip(passes, map(_rough, passes.values()), strict=True)
+        new = list(filterfalse(self._seen.__contains__, features))
+        if not new:
             return []
-        unseen = passes.items() - self._exact
-        self._exact |= unseen
-        rough = {(probe, _rough(count)) for probe, count in unseen} - self._rough
-        self._rough |= rough
-        self.finds += bool(rough)
-        return sorted(probe for probe, _ in rough)
-
-
-def _rough(count: int) -> int:
-    return count if count < 5 else min(2 + count.bit_length(), 10)
+        self._seen.update(new)
+        self.finds += 1
+        return sorted(probe for probe, _ in new)
