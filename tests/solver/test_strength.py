@@ -98,6 +98,8 @@ GATES = {
     " and sum(ord(c) * 31**i for i, c in enumerate(s)) == 3482567",
     "palindrome": "len(s) == 9 and s == s[::-1] and s[:4] == 'live' and s[4] == '!'",
     "two texts": "s + '/' + t == 'usr/local/bin' and '/' in t",
+    "letter without a name": "s[0].isalpha() and not unicodedata.name(s[0], '')",
+    "right to left": "s[0].isdigit() and unicodedata.bidirectional(s[0]) == 'AN'",
     "unicode digit": "s.isdigit() and not s.isdecimal()",
     "header": "data[:4] == b'RIFF' and len(data) >= 12"
     " and struct.unpack('<I', data[4:8])[0] == len(data) + 992",

@@ -67,6 +67,8 @@ _GROUPS = [
         bytes(s, 'latin-1'); t.join([s, s]); f'{s:>4}'; '%s!' % s; str(s); str.lower(s)
         io.StringIO(s).read(i); io.StringIO(s.replace('.', '\\n')).readline()
         s.title(); s.capitalize(); s.swapcase(); s.translate({97: 'xy', 45: None})
+        unicodedata.category(s[0]); unicodedata.combining(s[0]); unicodedata.normalize('NFD', s)
+        ('<a' + s).replace('ab', '')[1:3]; ('<a' + s)[1:][1]
         s.rfind('a', 1, 4); parse.quote(s); parse.unquote(s.replace('-', '%4'))
         {'': 1, 'a': 2}[t]; 'a' in {t: 1}; 'ab.'.find(t)
         """,

@@ -17,6 +17,7 @@ import struct
 import sys
 import tempfile
 import textwrap
+import unicodedata
 import urllib.parse
 import zlib
 from decimal import Decimal
@@ -51,6 +52,7 @@ MODULES = (
     re,
     struct,
     sys,
+    unicodedata,
     zlib,
 )
 NAMES = {

@@ -12,7 +12,7 @@ GLANCE = -1
 GLANCES_WORK = 10_000
 _ORDER = {"assertion": 0, "implicit": 1, "precondition": 2, "branch": 2}
 
-Test = tuple[str | int, ...]
+Test = tuple[str, ...]
 """A site and the texts that it tests for, since one helper often tests for every keyword."""
 
 
@@ -25,41 +25,52 @@ class Glances:
         self._first_tests: dict[str, Test] = {}
         self._varied: set[Test] = set()
 
-    def at(self, trace: Trace) -> dict[Input, int]:
-        """Candidates, each with the index of the decision that it is meant for."""
+    def at(self, trace: Trace) -> dict[Input, bool]:
+        """Candidates, each with whether it promises an outcome that only a trace can show."""
         bench, enough = self._bench, self._bench.work + GLANCES_WORK
         tests = [_test(trace, decision) for decision in trace.decisions]
+        if (obstacle := self._obstacle(trace)) is not None:
+            # Some choice that has no edge, as of an optional group, must be made anew behind it.
+            for index, decision in enumerate(trace.decisions):
+                if decision.kind == "branch" and decision.edge is None:
+                    tests[index] += (str(obstacle),)
         self._traces.update({(t, d.taken) for t, d in zip(tests, trace.decisions, strict=True)})
         # A term that the path has settled cannot be flipped where it comes again.
         firsts = {d.term: index for index, d in reversed(list(enumerate(trace.decisions)))}
         latest = {tests[index]: index for index in sorted(firsts.values())}
-        aims: dict[Input, int] = {}
+        aims: dict[Input, bool] = {}
         for test, index in self._due(trace, latest):
             self._given[test] += 1
             answer = bench.symbolic.flip(trace, index, GLANCE)
-            aims = dict.fromkeys(answer.candidates, index) | aims
-            self._traces[test, not trace.decisions[index].taken] += answer.status == "sat"
+            decision, solved = trace.decisions[index], answer.status == "sat"
+            unseen = solved and decision.edge is None and _ORDER[decision.kind] > 1
+            aims |= dict.fromkeys(answer.candidates, unseen)
+            self._traces[test, not decision.taken] += solved
             if bench.work > enough:
                 return aims
-        for test, index in reversed(latest.items()):
-            has_options = trace.terms[trace.decisions[index].term][0] in ("member", "matches")
-            if has_options and test not in self._varied and bench.work < enough:
-                self._varied.add(test)
+        for index in reversed(latest.values()):
+            decision = trace.decisions[index]
+            has_options = trace.terms[decision.term][0] in ("member", "matches")
+            if (
+                has_options
+                and bench.work < enough
+                and (own := _test(trace, decision)) not in self._varied
+            ):
+                self._varied.add(own)
                 aims = (
-                    dict.fromkeys(bench.symbolic.boundaries(trace, index).candidates, index) | aims
+                    dict.fromkeys(bench.symbolic.boundaries(trace, index).candidates, False) | aims
                 )
         return aims
 
-    def repair(self, trace: Trace, origin: Trace, aim: int) -> dict[Input, int]:
+    def repair(self, trace: Trace, origin: Trace, aim: int) -> list[Input]:
         """Flips what kept a candidate from its aim, such as a checksum that no longer fits."""
         if all(decision.site != origin.decisions[aim].site for decision in trace.decisions):
             way = {(decision.site, decision.taken) for decision in origin.decisions[:aim]}
             for index, each in enumerate(trace.decisions):
                 strays = (each.site, not each.taken) in way and (each.site, each.taken) not in way
                 if strays and each.binding:
-                    answer = self._bench.symbolic.flip(trace, index, GLANCE)
-                    return dict.fromkeys(answer.candidates, index)
-        return {}
+                    return self._bench.symbolic.flip(trace, index, GLANCE).candidates
+        return []
 
     def _due(self, trace: Trace, latest: dict[Test, int]) -> Iterator[tuple[Test, int]]:
         """The decisions whose other outcome nothing has shown, ever more rarely if they resist."""
@@ -73,16 +84,20 @@ class Glances:
             shown = self._traces[test, not decision.taken] and decision.kind != "assertion"
             # An edge speaks for one test only.
             is_first = self._first_tests.setdefault(decision.site, test) == test
-            is_known = shown or (is_first and self._is_covered(decision))
+            is_known = shown or (is_first and self._others_covered(decision.edge) == {True})
             if not is_known and given**2 < self._traces[test, decision.taken]:
                 yield test, latest[test]
 
-    def _is_covered(self, decision: Decision) -> bool:
+    def _obstacle(self, trace: Trace) -> int | None:
+        """An edge among the run's rarest that has only gone one way, and on concrete values."""
+        coverage, fed = self._bench.coverage, {decision.edge for decision in trace.decisions}
+        rarest = sorted(trace.probes, key=lambda probe: (coverage.counts[probe], probe))[:4]
+        return next((p for p in rarest if p not in fed and False in self._others_covered(p)), None)
+
+    def _others_covered(self, edge: int | None) -> set[bool]:
         coverage = self._bench.coverage
-        if decision.edge not in coverage.edges:
-            return False
-        others = coverage.siblings(coverage.edges[decision.edge])
-        return bool(others) and all(coverage.is_covered(other.id) for other in others)
+        others = coverage.siblings(coverage.edges[edge]) if edge in coverage.edges else []
+        return {coverage.is_covered(other.id) for other in others}
 
 
 def _test(trace: Trace, decision: Decision) -> Test:
@@ -90,4 +105,4 @@ def _test(trace: Trace, decision: Decision) -> Test:
     operands = [] if name in ("var", "const") else [trace.terms[int(each)] for each in arguments]
     # A set is known by its first member.
     operands = [trace.terms[int(o[1])] if o[0] == "set" and o[1:] else o for o in operands]
-    return decision.site, *(o[1] for o in operands if o[0] == "const" and str(o[1])[0] == "s")
+    return decision.site, *(str(o[1]) for o in operands if o[0] == "const" and str(o[1])[0] == "s")

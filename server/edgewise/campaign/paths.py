@@ -90,24 +90,19 @@ class Paths:
                 continue
             traces += 1
             if aim and repairs < MOST_REPAIRS:
-                mended = self._try(trace, self._glances.repair(trace, aim.trace, aim.index))
-                pending.extendleft((each, aim, repairs + 1) for each in mended.values())
-            for index, each in self._try(trace, self._glances.at(trace)).items():
-                # Only a trace shows where a run strayed, or an outcome that has no edge.
-                if each.novel or trace.decisions[index].kind in ("branch", "precondition"):
-                    pending.append((each, Branch(trace, index), 0))
+                self._replay(mended := self._glances.repair(trace, aim.trace, aim.index))
+                pending.extendleft(
+                    (each, aim, repairs + 1) for each in self._onward(trace, mended)[:1]
+                )
+            self._replay(promises := self._glances.at(trace))
+            onward = self._onward(trace, promises)
+            pending += (
+                (each, None, 0) for each in onward if each.novel or promises.get(each.input)
+            )
         if not traces:
             return "it could not be traced"
         new, answers = len(self._steps) - steps, bench.replays - replays
         return f"traced {traces} runs with {new} new decisions, and replayed {answers} glances"
-
-    def _try(self, origin: Trace, aims: dict[Input, int]) -> dict[int, Run]:
-        """Replays candidates together. For each decision, the run that is best to go on from."""
-        self._replay(aims)
-        runs: dict[int, Run] = {}
-        for run in self._onward(origin, aims):
-            runs.setdefault(aims[run.input], run)
-        return runs
 
     def _onward(self, origin: Trace, candidates: Iterable[Input]) -> list[Run]:
         """Their runs that are worth tracing, the novel ones first."""

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count, islice
+from operator import itemgetter
 
 from edgewise.solver.graph import Query
 from edgewise.solver.moves import moves
 from edgewise.solver.points import Budget, Exhausted, Point
 
-MAX_REPAIRS = 24
+MAX_TURNS = 64
+MOVES_PER_TURN = 5
 MAX_BROKEN = 4
 """Points that break more constraints than this are all alike, so the rest are not evaluated."""
 
@@ -18,8 +20,12 @@ MAX_BROKEN = 4
 @dataclass
 class Found:
     solutions: list[Point] = field(default_factory=list)
-    near: Point | None = None
-    """Of the points that meet the target but not the whole path, the one that breaks least."""
+    misses: list[tuple[int, Point]] = field(default_factory=list)
+    """The points that meet the target but not the whole path, with how much of it they break."""
+
+    @property
+    def nearest(self) -> list[Point]:
+        return [point for _, point in sorted(self.misses, key=itemgetter(0))]
 
 
 @contextmanager
@@ -41,14 +47,12 @@ def search(start: Point, query: Query, work: int, solutions: int = 1) -> Found:
 
 
 def _search(start: Point, query: Query, solutions: int, found: Found) -> None:
-    serial = count()
-    frontier: list[tuple[int, int, Point, tuple[int, bool]]] = []
+    """Best first. Each turn takes only a few of a point's moves, and the rest wait for another."""
+    serial, constraints = count(), query.constraints
+    frontier: list[tuple[int, int, int, Iterator[Point]]] = []
     seen: set[frozenset[tuple[int, object]]] = set()
-    constraints = query.constraints
-    fewest = MAX_BROKEN + 1
 
-    def consider(point: Point) -> None:
-        nonlocal fewest
+    def consider(point: Point, depth: int) -> None:
         identity = frozenset(point.changes.items())
         if identity in seen:
             return
@@ -59,19 +63,22 @@ def _search(start: Point, query: Query, solutions: int, found: Found) -> None:
             found.solutions.append(point)
             return
         on_target = broken[0] != query.target
-        if on_target and len(broken) < fewest:
-            fewest, found.near = len(broken), point
-        heapq.heappush(
-            frontier, (len(broken) + 2 * (not on_target), next(serial), point, broken[0])
-        )
+        if on_target:
+            found.misses.append((len(broken), point))
+        term, wanted = broken[0]
+        proposals = (each for each in moves(point, term, wanted) if each.value(term) is wanted)
+        cost = len(broken) + 2 * (not on_target) + depth
+        heapq.heappush(frontier, (cost, next(serial), depth, proposals))
 
-    consider(start)
-    for _ in range(MAX_REPAIRS):
+    consider(start, 0)
+    for _ in range(MAX_TURNS):
         if found.solutions or not frontier:
             return
-        _, _, point, (term, wanted) = heapq.heappop(frontier)
-        for proposal in moves(point, term, wanted):
-            if proposal.value(term) is wanted:
-                consider(proposal)
+        cost, _, depth, proposals = heapq.heappop(frontier)
+        for taken, proposal in enumerate(proposals, 1):
+            consider(proposal, depth + 1)
             if len(found.solutions) >= solutions:
                 return
+            if taken == MOVES_PER_TURN:
+                heapq.heappush(frontier, (cost + 1, next(serial), depth, proposals))
+                break

@@ -3,6 +3,7 @@
 import math
 from calendar import isleap, monthrange
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -72,13 +73,20 @@ def _rounded(wanted: int, _: float) -> list[float]:
     return [float(wanted), *(wanted + offset for offset in (0.5, -0.5, 0.4999, -0.4999))]
 
 
+def _in_year(wanted: int) -> list[int]:
+    return [date(wanted, 1, 1).toordinal(), date(wanted, 12, 31).toordinal()]
+
+
 def _with_field(name: str) -> Inverse:
+    """The same date but for one field, or else a near one that exists."""
+
     def ordinals(wanted: int, ordinal: int) -> Iterator[int]:
         today = date.fromordinal(ordinal)
-        if name == "year":
-            yield date(wanted, 1, 1).toordinal()
-            yield date(wanted, 12, 31).toordinal()
-        yield today.replace(**{name: wanted}).toordinal()
+        others = [{}, {"day": 28}, *({"year": today.year + n} for n in (1, -1, 2)), {"month": 1}]
+        for other in others:
+            with suppress(ValueError):
+                yield today.replace(**{**other, name: wanted}).toordinal()
+                return
 
     return ordinals
 
@@ -129,7 +137,7 @@ NUMBER_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "ceil": (_rounded,),
     "round": (_rounded,),
     "round_up": (_rounded,),
-    "year": (_with_field("year"),),
+    "year": (lambda w, ordinal: [*_in_year(w), *_with_field("year")(w, ordinal)],),
     "month": (_with_field("month"),),
     "day": (_with_field("day"),),
     "month_length": (

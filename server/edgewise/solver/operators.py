@@ -7,11 +7,13 @@ points; bytes are a text of code points below 256. An operator that raises is un
 import calendar
 import math
 import operator
+import unicodedata
 from collections.abc import Callable
 from datetime import date
 from typing import Any
 
 from edgewise.solver import codings, patterns, spellings
+from edgewise.solver.characters import PROPERTIES
 
 MAX_BITS = 1 << 17
 """Larger integers count as undefined, so that evaluating a term is always quick."""
@@ -220,6 +222,8 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "pad_end": str.ljust,
     "pad_zeros": str.zfill,
     "within": _within,
+    "property": lambda char, name: PROPERTIES[name](char),
+    "normalize": lambda text, form: unicodedata.normalize(form, text),
     "is_class": lambda text, name: CLASSES[name][0](text),
     "encode_utf8": lambda text: text.encode().decode("latin-1"),
     "decode_utf8": _decode_utf8,

@@ -5,16 +5,17 @@ from decimal import Decimal
 from itertools import takewhile
 from typing import Any
 
+from edgewise.solver.characters import having
 from edgewise.solver.codings import digits_of
 from edgewise.solver.domains import MAX_SIZE
 from edgewise.solver.number_inverses import Inverse
 from edgewise.solver.operators import CLASSES, OPERATORS, ranges
-from edgewise.solver.spellings import decode_utf16
 
 ODD_CHARACTERS = "a0 A-._\n\x00\u00b2\u00e9\u0663\u00ff\u0100\ud800\U0001f600"
 """One of each sort that tests on text tell apart."""
 FALSE_NUMERALS = ("-", ".", "_", "1.5", "1e1", "1,000")
 """What a loose test for a number tends to let through."""
+FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 MAX_PLACES = 12
 
 
@@ -45,11 +46,16 @@ def _around_slice(wanted: str, text: str, start: int, stop: int) -> Iterator[str
     if len(text) < start <= MAX_SIZE:
         text = text.ljust(start, text[-1:] or "a")
     low, high, _ = slice(start, stop).indices(len(text))
+    piece = text[low:high]
     yield text[:low] + wanted + text[max(low, high) :]
-    yield text[:low] + wanted
-    yield text[:low] + wanted + text[low:]
-    if low < high and text.count(text[low:high]) > 1:
-        yield text.replace(text[low:high], wanted)
+    # A small change to a long piece comes from a cut of that piece, and has had its variants.
+    is_new = len(piece) < 2 or not (wanted[:1] == piece[0] or wanted[-1:] == piece[-1])
+    if is_new or len(wanted) < len(piece):
+        yield text[:low] + wanted
+    if is_new:
+        yield text[:low] + wanted + text[low:]
+        if piece and text.count(piece) > 1:
+            yield text.replace(piece, wanted)
 
 
 def _slice_start(wanted: str, text: str, *_: int) -> list[int]:
@@ -133,6 +139,7 @@ def _counting(wanted: int, text: str, part: str) -> Iterator[str]:
         return
     for piece in (pieces[-1], "1", "a", ""):
         yield text + (part + piece) * missing
+    yield part * missing + text
 
 
 def _inside(wanted: bool, text: str, ends: str) -> Iterator[str]:
@@ -259,11 +266,12 @@ TEXT_INVERSES: dict[str, tuple[Inverse, ...]] = {
     "pad_end": (lambda w, text, width, fill: [w.rstrip(fill), w],),
     "pad_zeros": (lambda w, text, width: [w, w.lstrip("0")],),
     "within": (_inside,),
+    "property": (having,),
+    "normalize": (lambda w, text, form: [w, w.translate(FULL_WIDTH)],),
     "is_class": (lambda w, text, name: _inside(w, text, CLASSES[name][1]),),
     "encode_utf8": (lambda w, text: [OPERATORS["decode_utf8"](w)],),
     "decode_utf8": (lambda w, text: [OPERATORS["encode_utf8"](w)],),
     "is_utf8": (lambda w, text: _inside(w, text, "\x00\x7f"),),
-    "encode_utf16": (lambda w, text: [decode_utf16(w)],),
     "digits": (lambda w, value, radix: [int(w, radix)],),
     "fixed": (_before_rounding,),
     "fixed_away": (_before_rounding,),

@@ -19,7 +19,7 @@ from edgewise.solver.text_rules import search_by_rules
 Status = Literal["sat", "unsat", "unknown", "unsupported"]
 
 OUT_OF_RESOURCES = "z3 limit"
-GLANCE_WORK = 1_500
+GLANCE_WORK = 1_200
 INTEGER_SEARCH_WORK = 600
 """Small, because z3 settles most integer queries in about a millisecond."""
 DIVISIONS = ("mod", "floordiv", "rem", "quot")
@@ -34,6 +34,7 @@ Z3_RESOURCES = 40_000
 Z3_CALL_WORK = 1_500
 EFFORT_FACTOR = 5
 MAX_EFFORT = 4
+MOST_MISSES = 4
 MOST_SPLICES = 9
 NUMBERS_IN_TEXT = ("code", "parse_int", "parse_float")
 TEXT_SOLUTIONS = 3
@@ -52,7 +53,7 @@ def glance(start: Point, query: Query) -> Outcome:
     found = search(start, query, GLANCE_WORK)
     if found.solutions:
         return Outcome("sat", "glance", found.solutions)
-    return Outcome("unknown", "glance", [found.near] if found.near else _spliced(start, query))
+    return Outcome("unknown", "glance", found.nearest[:MOST_MISSES] or _spliced(start, query))
 
 
 def _spliced(start: Point, query: Query) -> list[Point]:
@@ -133,10 +134,10 @@ class Attempt:
         if found.solutions:
             return Outcome("sat", "local", found.solutions)
         starts = [self.start]
-        if found.near:
-            self.near.append(found.near)
-            if self.has_text and self._shape(found.near) != self._shape(self.start):
-                starts.insert(0, found.near)
+        for near in found.nearest[:1]:
+            self.near.append(near)
+            if self.has_text and self._shape(near) != self._shape(self.start):
+                starts.insert(0, near)
         if self.is_plain_text and not self.effort:
             return Outcome("unknown", "local")  # z3, tied to one length, seldom does better.
         if self.has_dates and (sampled := self._sample()):

@@ -125,6 +125,27 @@ def test_a_cut_at_fixed_places_is_right_for_the_traced_input(expression):
     assert modelled
 
 
+@pytest.mark.parametrize(
+    ("expression", "checks"),
+    [
+        ("s[1]", 1),
+        ("s and s[0]", 0),
+        ("s and s[1]", 1),
+        ("len(s) > 1 and s[1]", 0),
+        ("len(s) >= 1 and s[1]", 1),
+        ("len(s) < 2 or s[-2]", 0),
+        ("len(s) <= 1 or s[2]", 1),
+        ("len(s) < 9 and s[0]", 1),
+        ("s[2] + s[0]", 1),
+        ("f'id={s}'.replace('\\t', ' ')[1:][1]", 0),
+        ("f'id={s}'.replace('=a', '')[2]", 1),
+    ],
+)
+def test_an_index_is_checked_only_if_it_can_fail(expression, checks):
+    trace = Shadowed(expression, s="st.text()").trace(["xyz"])
+    assert sum(decision.kind == "implicit" for decision in trace.decisions) == checks
+
+
 def test_a_delay_that_could_reorder_tasks_is_a_loss():
     source = """
     import asyncio

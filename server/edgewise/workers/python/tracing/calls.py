@@ -26,9 +26,7 @@ from edgewise.workers.python.tracing.shadows import (
     any_live,
     eager,
     is_live,
-    modelled,
     name_of,
-    opaque,
     plain,
 )
 from edgewise.workers.python.tracing.standard_library import follow
@@ -153,20 +151,17 @@ def _foreign(
     if isinstance(function, EnumMeta) and len(arguments) == 1 and is_live(arguments[0]):
         return partial(enumeration, function, arguments[0])
     package = _package(function)
-    is_python = type(function) in (FunctionType, MethodType)
     if package in SERIALISERS:
         copies: dict[int, Any] = {}
         arguments = tuple(_stripped(argument, copies) for argument in arguments)
-    elif is_python and package in sys.stdlib_module_names:
+    elif type(function) in (FunctionType, MethodType):
         return partial(_follow, function, arguments, keywords)
-    elif package in ("unicodedata", "gettext"):
-        return partial(modelled(name_of(function), function, opaque), *arguments, **keywords)
     recording.lose(name_of(function))
     return partial(function, *map(plain, arguments), **{k: plain(v) for k, v in keywords.items()})
 
 
 def _follow(function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-    """Shadows survive much of the standard library's Python code, even without hooks."""
+    """Shadows survive much of a library's Python code, even without hooks."""
     result = function(*arguments, **keywords)
     if Recording.active and result is not None and not holds_shadow(result, 2):
         Recording.active.lose(name_of(function))

@@ -180,9 +180,10 @@ def day_exists(fields: dict[str, Any]) -> Term:
     return term("le", fields["day"], term("month_length", fields["year"], fields["month"]))
 
 
-def check_fields(fields: dict[str, Any]) -> None:
+def check_fields(new: dict[str, Any], kept: dict[str, Any] | None = None) -> None:
+    fields = (kept or {}) | new
     for name, (low, high) in (CALENDAR | CLOCK).items():
-        value = fields.get(name, low)
+        value = new.get(name, low)
         require(within(value, low, high), fits := low <= plain(value) <= high, name)
         if not fits:
             return
@@ -205,7 +206,7 @@ def _replaced(value: Any, /, *arguments: Any, **keywords: Any) -> dict[str, Any]
 def _check_replace(value: Any, /, *arguments: Any, **keywords: Any) -> None:
     changed = _named(FIELDS[real_type(value)], arguments, keywords)
     if changed.keys() & CALENDAR or any_live(changed.values()):
-        check_fields(_replaced(value, *arguments, **keywords))
+        check_fields(changed, _replaced(value))
 
 
 def _new_duration(result: timedelta, /, *arguments: Any, **keywords: Any) -> Any:

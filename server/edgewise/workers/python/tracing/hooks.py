@@ -16,6 +16,7 @@ from edgewise.workers.python.tracing import (
     regexes,
     streams,  # noqa: F401
     time_zones,  # noqa: F401
+    unicode_data,  # noqa: F401
     written_dates,  # noqa: F401
 )
 from edgewise.workers.python.tracing.operations import KNOWN, REAL, operate

@@ -17,6 +17,7 @@ MAX_DECISIONS = 500
 MAX_DECISIONS_AT_SITE = 32
 MAX_STEPS = 30_000
 """Past this many operations on shadows, the rest of the run is concrete."""
+MAX_COMPARISONS = 4
 MAX_LOSSES = 50
 MAX_TOKENS = 200
 MAX_TOKEN_SIZE = 100
@@ -65,6 +66,9 @@ class Recording:
         self._terms: dict[tuple[Any, ...], Term] = {}
         self.definitions: list[tuple[Any, ...]] = []
         self.ropes: dict[Term, list[Any]] = {}
+        self.heads: dict[Term, str] = {}
+        self.comparisons: dict[Term, list[tuple[Any, ...]]] = {}
+        """For each term, the latest binding comparisons of it, with their outcomes."""
         self.variables: list[dict[str, Any]] = []
         self.domain: list[Term] = []
         self.decisions: list[Decision] = []
@@ -78,6 +82,7 @@ class Recording:
         self.captured: list[tuple[Term, bool]] | None = None
         """While a goal is evaluated, its comparisons go here."""
         self._constants: set[int] = set()
+        self._literals: dict[tuple[object, Choice], Term] = {}
         self._decided: set[tuple[str, Term]] = set()
         self._bound: set[Term] = set()
         self._at_site: Counter[str] = Counter()
@@ -117,8 +122,11 @@ class Recording:
         return term
 
     def constant(self, value: Choice) -> Term:
-        term = self._intern(("const", encode_choice(value)))
-        self._constants.add(term)
+        # Floats that are equal can differ, as the zeros do.
+        key = encode_choice(value) if isinstance(value, float) else type(value), value
+        if (term := self._literals.get(key)) is None:
+            term = self._literals[key] = self._intern(("const", encode_choice(value)))
+            self._constants.add(term)
         return term
 
     def variable(self, description: dict[str, Any]) -> Term:
@@ -164,6 +172,10 @@ class Recording:
         self._decided.add((site, term))
         if binding:
             self._bound.add(term)
+            if (definition := self.definitions[term])[0] in ("eq", "lt", "le"):
+                for side in definition[1:]:
+                    latest = self.comparisons.get(side, [])[1 - MAX_COMPARISONS :]
+                    self.comparisons[side] = [*latest, (*definition, taken)]
         self.decisions.append(Decision(site, kind, term, taken, binding, len(probes.hits), lines))
 
     def lose(self, name: str) -> None:

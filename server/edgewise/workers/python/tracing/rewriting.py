@@ -31,7 +31,7 @@ _ORDERINGS: dict[type, str] = {
 _COMPARISONS = _ORDERINGS | {ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"}
 _EXPECTING = ("raises", "assertRaises", "assertRaisesRegex")
 _UNEVALUATED = ("annotation", "returns", "type_params", "pattern")
-_UNTOUCHED = ("TypeAlias", "TemplateStr")
+_UNTOUCHED = {"Constant", "Name", "Load", "Store", "TypeAlias", "TemplateStr"}
 
 
 def rewrite(tree: ast.Module, absolute_path: str) -> ast.Module:
@@ -41,7 +41,7 @@ def rewrite(tree: ast.Module, absolute_path: str) -> ast.Module:
         node = pending.pop()
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
             Rewriter().visit(node)
-        else:
+        elif not isinstance(node, ast.Constant):
             pending.extend(ast.iter_child_nodes(node))
     return tree
 
@@ -68,9 +68,13 @@ def _is_repeatable(node: ast.AugAssign) -> bool:
 
 
 class Rewriter(ast.NodeTransformer):
-    def generic_visit(self, node: ast.AST) -> ast.AST:
-        if type(node).__name__ in _UNTOUCHED:
+    def visit(self, node: ast.AST) -> Any:
+        name = type(node).__name__
+        if name in _UNTOUCHED:
             return node
+        return getattr(self, f"visit_{name}", self.generic_visit)(node)
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
         for name, value in ast.iter_fields(node):
             if name in _UNEVALUATED:
                 continue

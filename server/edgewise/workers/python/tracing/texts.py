@@ -6,6 +6,7 @@ import string
 from collections.abc import Iterator
 from typing import Any
 
+from edgewise.workers.python.tracing.known_texts import fixed_head, least_value
 from edgewise.workers.python.tracing.numbers import same
 from edgewise.workers.python.tracing.operations import (
     COMPARISONS,
@@ -26,6 +27,7 @@ from edgewise.workers.python.tracing.shadows import (
     is_live,
     model_method,
     opaque,
+    operand,
     plain,
     require,
     shadow,
@@ -65,17 +67,32 @@ def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
 def check_index(size: Any, actual_size: int, index: Any) -> None:
     if is_live(index):
         fits = within(index, term("neg", size), term("sub", size, 1))
+    elif (reach := max(plain(index), ~plain(index))) < least_value(operand(size)):
+        return
     else:
-        fits = term("lt", max(plain(index), ~plain(index)), size)
+        fits = term("lt", reach, size)
     require(fits, -actual_size <= plain(index) < actual_size, "index")
 
 
+def _in_fixed_head(text: Any, key: Any) -> bool:
+    low, high = (
+        (0 if key.start is None else key.start, key.stop)
+        if type(key) is slice
+        else (key, plain(key) + 1)
+    )
+    if type(low) is not int or type(high) is not int:
+        return False
+    return 0 <= low < high <= len(fixed_head(operand(text)))
+
+
 def _check_item(text: Any, key: Any) -> None:
-    if isinstance(key, int):
+    if isinstance(key, int) and not _in_fixed_head(text, key):
         check_index(length(text), len(text), key)
 
 
 def item(result: Any, text: Any, key: Any) -> Any:
+    if _in_fixed_head(text, key):
+        return result
     if type(key) is slice:
         if plain(key.step) in (None, 1):
             return shadow(result, cut(text, key.start, key.stop))
