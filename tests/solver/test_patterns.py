@@ -58,6 +58,10 @@ def test_examples_take_every_alternative():
     assert set(examples(rf"\A(?:{'|'.join(sorted(words))})\Z")) == words
 
 
+def test_each_optional_part_has_an_example_of_its_own():
+    assert {"1", "-1", "1.1", "1e1"} <= set(examples(r"\A-?\d+(?:\.\d+)?(?:e\d+)?\Z"))
+
+
 def test_nested_repetition_is_no_slower_than_any_other():
     assert not matches("a" * 2000 + "!", PATTERNS[-1], 0)
 

@@ -86,6 +86,16 @@ def _base64_sources(wanted: str, _: str) -> list[str]:
     return [decode_base64(wanted), decode_base64(wanted.rstrip("=") + "EFB"[: -len(wanted) % 4])]
 
 
+def _whole_characters(units: str, _: str) -> Iterator[str]:
+    """Few alphabets have half of a surrogate pair, so each half also gets its other."""
+    text = decode_utf16(units)
+    highs_paired = re.sub("[\ud800-\udbff]", "\\g<0>\udc00", text)
+    yield decode_utf16(
+        re.sub("(?s).?(?<![\ud800-\udbff])([\udc00-\udfff])", "\ud800\\1", highs_paired)
+    )
+    yield text
+
+
 def _before_rounding(wanted: str, _: float, digits: int) -> list[float]:
     return [float(wanted) * (1 + side * 0.49 * 10.0**-digits) for side in (0, -1, 1)]
 
@@ -96,6 +106,7 @@ CODINGS: dict[str, Callable[..., Any]] = {
     "encode_base64": encode_base64,
     "decode_base64": decode_base64,
     "quote_json": quote_json,
+    "code_point": lambda units: ord(decode_utf16(units[:2])[0]),
     "digits": digits_of,
     "exponential": exponential,
     "significant": significant,
@@ -106,6 +117,8 @@ CODING_INVERSES: dict[str, tuple[Callable[..., Iterable[Any]], ...]] = {
     "encode_base64": (_base64_sources,),
     "decode_base64": (lambda w, text: [encode_base64(w), encode_base64(w).rstrip("=")],),
     "quote_json": (lambda w, text: [encode_utf16(json.loads(f'"{w}"'))],),
+    "encode_utf16": (_whole_characters,),
+    "code_point": (lambda w, units: [encode_utf16(chr(w) + decode_utf16(units)[1:])],),
     "exponential": (_before_rounding,),
     "significant": (_before_rounding,),
 }

@@ -4,12 +4,12 @@ Look-behinds of several characters and back-references are taken to hold, so che
 """
 
 import heapq
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count, pairwise
 
-from edgewise.solver.patterns import DONE, WORD, Bounds, State, automaton, holds, plainest
+from edgewise.solver.patterns import DONE, WORD, Bounds, State, automaton, holds, plainest, ways
 
 STEP_WORK = 2
 THREAD_WORK = 4
@@ -31,25 +31,9 @@ class Reader:
     def __init__(self, pattern: str) -> None:
         self.machine = automaton(pattern)
         self.first = self._spread(self.machine.start, frozenset(), "")
-        self._distances = self._measure()
+        self._distances = {at: len(way) for at, way in ways(pattern, True).items()}
         self._steps: dict[tuple[Threads, str], Threads] = {}
         self._estimates: dict[Threads, int] = {}
-
-    def _measure(self) -> dict[int, int]:
-        """The fewest characters from each state to a match."""
-        sources = defaultdict(list)
-        for at, state in enumerate(self.machine.states):
-            for target in state.targets:
-                sources[target].append(at)
-        distances, pending = {DONE: 0}, deque([DONE])
-        while pending:
-            target = pending.popleft()
-            for at in sources[target]:
-                distance = distances[target] + (self.machine.states[at].kind == "char")
-                if distance < distances.get(at, FAR):
-                    distances[at] = distance
-                    pending.append(at)
-        return distances
 
     def _spread(self, start: int, promises: frozenset[Promise], last: str) -> Threads:
         """Follows every way that reads nothing. `last` is the character before, if there is one."""

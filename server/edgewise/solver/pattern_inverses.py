@@ -4,11 +4,19 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count, islice, zip_longest
 from random import Random
 
 from edgewise.solver.number_inverses import Inverse
-from edgewise.solver.patterns import automaton, captured, holds, match_edge, matches, plainest
+from edgewise.solver.patterns import (
+    automaton,
+    captured,
+    holds,
+    match_edge,
+    matches,
+    plainest,
+    ways,
+)
 from edgewise.solver.text_inverses import MAX_PLACES, variations
 
 MAX_STEPS = 4_000
@@ -65,12 +73,30 @@ def mended(text: str, pattern: str, mark: int = 0, phase: int = EMPTY) -> str | 
     return None
 
 
+def _covering(pattern: str) -> Iterator[str]:
+    """For each character of the pattern, a shortest text that has it. Short texts fit any input."""
+    states = automaton(pattern).states
+    heads, tails = ways(pattern, False), ways(pattern, True)
+    covered: set[int] = set()
+    for at in sorted(heads.keys() & tails.keys(), reverse=True):
+        # The rounds of a counted repetition are alike, and follow each other.
+        is_round = states[at].detail in [states[each].detail for each in heads[at][-1:]]
+        if states[at].kind == "char" and at not in covered and not is_round:
+            covered.update(way := heads[at] + tails[at])
+            yield "".join("".join(plainest(states[each].detail)[:1]) for each in way)
+
+
 @lru_cache(maxsize=256)
 def examples(pattern: str) -> list[str]:
-    """Matches that between them take most of the pattern's alternatives."""
+    """Matches that take each of the pattern's alternatives, alone and in combinations."""
+    alone = [mended("", pattern) or "", *islice(_covering(pattern), WALKS)]
+    pairs = zip_longest(alone[::2], alone[1::2], _walks(pattern), fillvalue=alone[0])
+    return [text for text in dict.fromkeys(chain(*pairs)) if matches(text, pattern, 0)]
+
+
+def _walks(pattern: str) -> Iterator[str]:
     machine, random = automaton(pattern), Random(0)
     taken: Counter[tuple[int, int]] = Counter()
-    texts = [mended("", pattern) or ""]
     for _ in range(WALKS):
         at, text, marks = machine.start, "", {}
         for _ in range(LONGEST_WALK):
@@ -91,8 +117,7 @@ def examples(pattern: str) -> list[str]:
                 following = state.other if lead + random.uniform(-2, 2) > 0 else state.next
                 taken[at, following] += 1
             at = following
-        texts.append(text)
-    return [text for text in dict.fromkeys(texts) if matches(text, pattern, 0)]
+        yield text
 
 
 def _with_match(text: str, pattern: str, start: int, mark: int) -> Iterator[str]:

@@ -7,6 +7,7 @@ possessive repetition is taken for a plain one.
 import importlib
 import re
 from bisect import bisect_right
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -222,6 +223,25 @@ def captured(text: str, marks: dict[int, int], mark: int) -> str:
 
 
 automaton = lru_cache(maxsize=256)(Automaton)
+
+
+def ways(pattern: str, backward: bool) -> dict[int, tuple[int, ...]]:
+    """For each state, the states that read on a shortest way from the start, or to a match."""
+    machine = automaton(pattern)
+    links = defaultdict(list)
+    for at, state in enumerate(machine.states):
+        for target in state.targets:
+            read = (at,) * (state.kind == "char")
+            links[target if backward else at].append((at if backward else target, read))
+    found: dict[int, tuple[int, ...]] = {}
+    pending: deque[tuple[int, tuple[int, ...]]] = deque([(DONE if backward else machine.start, ())])
+    while pending:
+        at, way = pending.popleft()
+        for other, read in links[at] if at not in found else ():
+            longer = read + way if backward else way + read
+            pending.insert(len(pending) if read else 0, (other, longer))
+        found.setdefault(at, way)
+    return found
 
 
 @lru_cache(maxsize=2048)

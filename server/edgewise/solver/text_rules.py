@@ -50,7 +50,7 @@ def search_by_rules(start: Point, query: Query, work: int) -> Found | None:
     point = None
     with allowance(start.budget, RULES_FACTOR * work):
         point = _keeping_rules(start, query)
-    return point and search(point, query, work)
+    return search(point, query, work) if point else None
 
 
 def _keeping_rules(start: Point, query: Query) -> Point | None:

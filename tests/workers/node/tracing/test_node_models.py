@@ -89,7 +89,8 @@ EXPRESSIONS = {
         s.length; s.charCodeAt(n); s.slice(n) + "😀"; s === "😀"; s.split("")
         /\p{Lu}/u.test(s.replace(/[\ud800-\uffff]/g, ""))
         encodeURIComponent(s); decodeURIComponent(encodeURIComponent(s)); JSON.stringify(s.slice(n))
-        Buffer.from(s)[n]; Buffer.from(s).toString()
+        Buffer.from(s)[n]; Buffer.from(s).toString(); s.codePointAt(n); [...s][n]
+        String.fromCodePoint(s.codePointAt(0) ?? 1); Buffer.from(s).at(-1)
     """,
     LISTS: """
         xs.length; xs[n]; xs.at(-1); xs.map((x, at) => x * at + n); xs.filter((x) => x > n)
@@ -102,7 +103,8 @@ EXPRESSIONS = {
         (xs.push(n), xs); (xs.unshift(n), xs.pop(), xs); (xs.splice(1, 1, n, n), xs); xs.reverse()
         xs.shift(); xs.flatMap((x) => [x, n]); Array.from(xs, (x) => x + 1); [...new Set(xs)]
         Array.from({ length: 2 }, () => n); [...xs.entries()]; Math.min.apply(null, xs)
-        [4, 2, 0].indexOf(n)
+        [4, 2, 0].indexOf(n); [7, 'a', undefined, 9, 'b'][n]
+        Object.defineProperty({}, 'k', { value: n }).k
     """,
     RECORDS: """
         r.id + r.name.length; ({ ...r, id: r.id + 1 }); Object.values(r); Object.entries(r)

@@ -203,6 +203,17 @@ BUGS = {
     "a text that an opaque call hands on": Program(
         "fc.string({ minLength: 4 })", """(s) => !format("<%s>", s).startsWith("<?xml")"""
     ),
+    "one character beyond the first plane": Program(
+        "fc.string({ unit: 'binary', maxLength: 3 })",
+        "(s) => [...s].every((c) => c.codePointAt(0) - 0x1f000 !== 0x3fb)",
+    ),
+    "the halves of a surrogate pair": Program(
+        "fc.string({ unit: 'binary', maxLength: 3 })",
+        "(s) => s.charCodeAt(0) !== 0xdb40 || s.charCodeAt(1) !== 0xdd07",
+    ),
+    "a replacement that is read as a template": Program(
+        TEXT, """(s) => "Hi {x}!".replace("{x}", s).length === s.length + 4"""
+    ),
     "a surrogate pair cut in two": Program(
         "fc.string({ unit: 'binary', maxLength: 3 })",
         "(s) => s.charCodeAt(1) !== 0x2603 || s[0] !== 'é'",

@@ -156,9 +156,10 @@ class ShadowDraws extends Draws {
       high: encoded(high),
       alphabet: ranges,
     });
-    if (ranges.some(([, last]) => last > 0xffff))
-      return derived(value, term("encode_utf16", variable));
-    return Object.assign(derived(value, variable), { high });
+    const isNarrow = ranges.every(([, last]) => last <= 0xffff);
+    if (isNarrow) return Object.assign(derived(value, variable), { high });
+    run().hasPairs = true;
+    return derived(value, term("encode_utf16", variable));
   }
 
   /**

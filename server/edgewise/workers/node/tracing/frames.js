@@ -112,7 +112,7 @@ class Frame extends Operations {
     const turn = loop.turn++;
     const item = () => {
       if (key.length) return keyOf(source.value, key[0]);
-      if (isIndexed(source.value)) return itemAt(source, turn);
+      if (isIndexed(source.value) && typeof source.value !== "string") return itemAt(source, turn);
       return (loop.items ??= itemsOf(source))?.[turn];
     };
     this.slots[slot] = (isInvolved(source) && attempt("for", item)) || NOTHING;

@@ -63,10 +63,14 @@ class Recording {
   inPrecondition = false;
   /** @type {{site: string, term: Term, what: string}[]} */
   #postponed = [];
+  /** A text that was drawn may have characters of two code units. */
+  hasPairs = false;
   truncated = false;
   steps = 0;
   /** @type {Map<string, Term>} */
   #terms = new Map();
+  /** @type {Map<string, Term>} A long pattern is slow to encode, and each group names it again. */
+  #texts = new Map();
   /** @type {Set<string | number>} */
   #decided = new Set();
   /** @type {Map<string, number>} */
@@ -98,11 +102,15 @@ class Recording {
 
   /** @param {Choice} value A text stays one of UTF-16 code units. */
   constant(value) {
-    if (typeof value !== "string" || !/[\ud800-\udbff]/.test(value)) {
-      return this.#intern(["const", encodeChoice(value)], true);
+    if (typeof value !== "string") return this.#intern(["const", encodeChoice(value)], true);
+    let term = this.#texts.get(value);
+    if (!term) {
+      const pieces = value
+        .split(/(?<=[\ud800-\udbff])/)
+        .map((piece) => encodeChoice(piece).slice(1));
+      this.#texts.set(value, (term = this.#intern(["const", `s${pieces.join("")}`], true)));
     }
-    const units = value.split("").map((unit) => encodeChoice(unit).slice(1));
-    return this.#intern(["const", `s${units.join("")}`], true);
+    return term;
   }
 
   /** @param {Record<string, unknown>} description */

@@ -1,5 +1,5 @@
 "use strict";
-// One code unit of a text.
+// The characters of a text.
 
 const { decide, derived, integer, plain, term } = require("../shadows.js");
 const { plus } = require("./numbers.js");
@@ -38,6 +38,18 @@ function characterAt(text, index) {
   return derived(value[index.value], term("lookup", index, term("table", ...pairs)));
 }
 
+/**
+ * As iteration gives them, with a pair of surrogates as one.
+ * @param {Shadow} text
+ */
+function charactersOf(text) {
+  let end = 0;
+  return [...text.value].map(({ length }) => {
+    const start = plain((end += length) - length);
+    return length > 1 ? cut(text, start, plain(end)) : characterAt(text, start);
+  });
+}
+
 /** @param {Shadow} character */
 function codeOf(character) {
   const code = integer(character.value.charCodeAt(0), term("code", character), 0, 0xffff);
@@ -49,4 +61,4 @@ function codeOf(character) {
 const characterIfAny = (text, index) =>
   isInRange(index, lengthOf(text)) ? characterAt(text, index) : null;
 
-module.exports = { MAX_TABLE, characterAt, characterIfAny, codeOf, isInRange };
+module.exports = { MAX_TABLE, characterAt, characterIfAny, charactersOf, codeOf, isInRange };

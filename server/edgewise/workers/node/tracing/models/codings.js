@@ -6,7 +6,7 @@ const { codeOf } = require("./characters.js");
 const { toText } = require("./conversions.js");
 const { allItems } = require("./items.js");
 const { concatenate, isInert } = require("./ropes.js");
-const { search } = require("./searches.js");
+const { search, trySpecial } = require("./searches.js");
 
 const UNRESERVED = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.!~*'()-";
 const RESERVED = ";/?:@&=+$,#";
@@ -29,15 +29,19 @@ const isAscii = (text) =>
 
 /**
  * How many bytes there are becomes a decision.
- * @param {Shadow} code
+ * @param {Shadow} character
  */
-function utf8Of(code) {
-  if (decide(term("lt", code, 0x80), code.value < 0x80, "one byte")) return [code];
-  const isShort = decide(term("lt", code, 0x800), code.value < 0x800, "two bytes");
-  return [...Buffer.from(String.fromCharCode(code.value))].map((value, at) => {
-    const marker = at ? 0x80 : isShort ? 0xc0 : 0xe0;
-    const bits = term("floordiv", code, 64 ** ((isShort ? 1 : 2) - at));
-    return integer(value, term("add", at ? term("mod", bits, 64) : bits, marker), 0x80, 0xef);
+function utf8Of(character) {
+  const bytes = [...Buffer.from(character.value)];
+  const code = bytes.length < 4 ? term("code", character) : term("code_point", character);
+  [0x80, 0x800].slice(0, bytes.length).forEach((end, at) => {
+    decide(term("lt", code, end), bytes.length === at + 1, `${at + 1} bytes`);
+  });
+  if (bytes.length === 1) return [codeOf(character)];
+  return bytes.map((value, at) => {
+    const marker = at ? 0x80 : (0xf00 >> bytes.length) & 0xff;
+    const bits = term("floordiv", code, 64 ** (bytes.length - 1 - at));
+    return integer(value, term("add", at ? term("mod", bits, 64) : bits, marker), 0x80, 0xf4);
   });
 }
 
@@ -58,8 +62,7 @@ function bytesOf(text, encoding = "utf8") {
   }
   const isWide = UTF8.test(encoding) && !isAscii(text);
   if (/16|ucs/i.test(encoding)) throw OPAQUE;
-  const codes = allItems(narrowed(text, encoding)).map(codeOf);
-  return isWide ? codes.flatMap(utf8Of) : codes;
+  return allItems(narrowed(text, encoding)).flatMap(isWide ? utf8Of : (each) => [codeOf(each)]);
 }
 
 /** @param {Shadow[]} bytes */
@@ -100,7 +103,7 @@ const escaping =
   ({ result, args }) => {
     const text = toText(args[0]);
     if (result === text.value && isInert(text)) return text;
-    search(text, special, { binding: false });
+    trySpecial(text, special);
     return derived(result, meaning(text));
   };
 

@@ -129,6 +129,10 @@ const COLLECTIONS = {
   entries: ({ result, args }) => fill(result, propertiesOf(args[0].value).map(listOf)),
   fromEntries,
   assign: ({ result, args }) => args.slice(1).forEach(({ value }) => copyFields(value, result)),
+  defineProperty({ args: [{ value: object }, key, description] }) {
+    keepKey(object, key);
+    keep(object, key.value, field(description.value, "value"));
+  },
   hasOwn: ({ args }) => hasKey(args[0], args[1]),
   hasOwnProperty: (/** @type {any} */ { self, args }) => hasKey(self, args[0]),
   is: ({ args }) => identical(args[0], args[1]),

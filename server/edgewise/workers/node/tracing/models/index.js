@@ -75,6 +75,8 @@ function nameOf(callee, receiver, isNew = false) {
   const name = peek(callee, "name");
   if (isNew && BYTE_CLASS.test(name)) return "new bytes";
   if (name === "parse" && peek(receiver, "name") === "Date") return "Date.parse";
+  // Packages such as safe-buffer hand these on under another receiver.
+  if (callee === peek(Buffer, name) && !isNative(callee)) return `bytes.${name}`;
   if (name === "toString" && callee === Object.prototype.toString) return name;
   const kind = name === "hasOwnProperty" ? "" : kindOf(receiver);
   const full = kind ? `${kind}.${name}` : name;

@@ -4,7 +4,7 @@
 const types = require("node:util").types;
 const { field, keep, kept, keyOf, peek } = require("../heap.js");
 const { MAX_TEXT, OPAQUE, decide, of, plain, run, standIn, term } = require("../shadows.js");
-const { characterAt } = require("./characters.js");
+const { characterAt, charactersOf } = require("./characters.js");
 const { readElement } = require("./memory.js");
 const { lengthOf } = require("./ropes.js");
 
@@ -49,8 +49,8 @@ function listOf(shadows) {
 function itemsOf(collection) {
   const { value } = collection;
   if (isIndexed(value)) {
-    if (value.length > MAX_TEXT || (typeof value === "string" && /[\ud800-\udbff]/.test(value)))
-      throw OPAQUE;
+    if (value.length > MAX_TEXT) throw OPAQUE;
+    if (typeof value === "string") return charactersOf(collection);
     return Array.from({ length: value.length }, (_, index) => itemAt(collection, index));
   }
   if (types.isSet(value))

@@ -11,7 +11,7 @@ const { allItems, isList } = require("./items.js");
 const { noteReader } = require("./lookups.js");
 const { escapeRegex } = require("./regex_syntax.js");
 const { concatenate } = require("./ropes.js");
-const { search } = require("./searches.js");
+const { search, trySpecial } = require("./searches.js");
 
 const ESCAPED = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 
@@ -37,7 +37,7 @@ function pieces(data) {
   if (data.live && (typeof value === "boolean" || Number.isFinite(value))) return [toText(data)];
   const text = JSON.stringify(value) ?? "null";
   if (!data.live || typeof value !== "string") return [plain(text)];
-  search(data, ESCAPED, { binding: false });
+  trySpecial(data, ESCAPED);
   return [plain('"'), derived(text.slice(1, -1), term("quote_json", data)), plain('"')];
 }
 

@@ -51,7 +51,7 @@ function among(key, candidates) {
 }
 
 /**
- * The value under a key that is present. If the values differ in type, the key stays as it is.
+ * The value under a key that is present. The key may move among those with a value of its type.
  * @param {Shadow} key
  * @param {Shadow[][]} entries
  */
@@ -60,11 +60,15 @@ function lookUp(key, entries) {
     key,
     plain(undefined),
   ];
-  const alike = entries.filter(([each]) => typeof each.value === typeof key.value);
-  const isUniform = alike.every(
-    ([each, { value }]) => !each.live && typeof value === typeof found.value,
-  );
-  if (!isUniform || !isScalar(found.value) || !key.live || alike.length > MAX_TABLE) {
+  const rivals = entries.filter(([each]) => typeof each.value === typeof key.value);
+  const alike = rivals.filter(([, { value }]) => typeof value === typeof found.value);
+  const isTable = key.live && rivals.length <= MAX_TABLE && rivals.every(([each]) => !each.live);
+  if (isTable && alike.length < rivals.length) {
+    const others = rivals.filter(([, { value }]) => typeof value !== typeof found.value);
+    decide(term("member", key, term("set", ...others.map(([each]) => each))), false, "other type");
+    if (found.value === undefined) return found;
+  }
+  if (!isTable || !isScalar(found.value)) {
     const { term: isSame } = equal(key, match);
     if (isSame && match !== key) decide(isSame, true, "key");
     return found;

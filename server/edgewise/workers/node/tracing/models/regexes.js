@@ -19,7 +19,7 @@ const { fill, noteItems } = require("./items.js");
 const { plus } = require("./numbers.js");
 const { escapeRegex, translate } = require("./regex_syntax.js");
 const { concatenate, cut, isInert, lengthOf, section } = require("./ropes.js");
-const { Match, search, searchAll } = require("./searches.js");
+const { Match, search, searchAll, trySpecial } = require("./searches.js");
 
 const MAX_PIECES = 40;
 const LITERAL = /^(?:[^\\^$.*+?()[\]{}|]|\\[^\w])+$/;
@@ -94,6 +94,7 @@ function replaceLiteral({ result, self, name, args: [old, replacement] }) {
 
 /** @param {Call} call */
 function replace(call) {
+  if (typeof call.args[1].value === "string") trySpecial(call.args[1], /\$[$&`']/);
   const literal = replaceLiteral(call);
   if (literal) return literal;
   const [matches, replacement] = [matchesToReplace(call), call.args[1]];
@@ -153,6 +154,10 @@ function split({ result, self, args: [given, limit] }) {
 
 /** @type {import("../calls.js").Models} */
 const REGEXES = {
+  "new RegExp"({ args: [source] }) {
+    trySpecial(toText(source), /[.|^$]|\w[*+?]/);
+    throw OPAQUE;
+  },
   "regex.test"({ self, args }) {
     const match = new Match(toText(args[0]), self.value, startOf(self.value));
     if (match.found && self.value.lastIndex) keep(self.value, "lastIndex", match.edge(1));

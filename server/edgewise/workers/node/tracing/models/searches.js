@@ -85,6 +85,15 @@ function search(text, regex, { from = plain(0), always = false, ...manner } = {}
 }
 
 /**
+ * Has the solver try a text with something in it that a built-in function treats specially.
+ * @param {Shadow} text
+ * @param {RegExp} special
+ */
+function trySpecial(text, special) {
+  if (!isInert(text)) search(text, special, { binding: false });
+}
+
+/**
  * Every match if the expression is global, or else the first.
  * @param {Shadow} text
  * @param {RegExp} regex
@@ -102,4 +111,4 @@ function searchAll(text, regex, global = regex.global) {
   return matches;
 }
 
-module.exports = { Match, search, searchAll };
+module.exports = { Match, search, searchAll, trySpecial };

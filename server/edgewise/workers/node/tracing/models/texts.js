@@ -1,13 +1,25 @@
 "use strict";
 // The methods of strings. A term's text is one of UTF-16 code units, so places mean the same.
 
-const { OPAQUE, decide, derived, plain, size, suggest, term } = require("../shadows.js");
+const {
+  OPAQUE,
+  decide,
+  derived,
+  integer,
+  plain,
+  run,
+  size,
+  suggest,
+  term,
+} = require("../shadows.js");
 const { wrap } = require("./bits.js");
 const { characterIfAny, codeOf } = require("./characters.js");
 const { toNumeric, toText } = require("./conversions.js");
 const { ARITHMETIC, truncate } = require("./numbers.js");
 const { concatenate, cut, isInert, lengthOf, partsOf, section } = require("./ropes.js");
+const { trySpecial } = require("./searches.js");
 
+const CHANGES_LENGTH = /\xdf|\u0130|\ufb01/;
 const SPACES =
   " \t\n\r\v\f\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a" +
   "\u2028\u2029\u202f\u205f\u3000\ufeff";
@@ -72,8 +84,10 @@ const trimming =
 /** @type {(name: string) => Model} */
 const recasing =
   (name) =>
-  ({ result, self }) =>
-    isInert(self) && result === self.value ? self : derived(result, term(name, self));
+  ({ result, self }) => {
+    if (run().hasPairs) trySpecial(self, CHANGES_LENGTH);
+    return isInert(self) && result === self.value ? self : derived(result, term(name, self));
+  };
 
 /** @type {(name: string) => Model} */
 const padding =
@@ -92,18 +106,23 @@ const padding =
   };
 
 /** @type {Model} */
-function codeAt({ result, self, args }) {
-  const character = characterIfAny(self, place(args[0]) ?? plain(0));
-  if (result > 0xffff) throw OPAQUE;
-  return character && codeOf(character);
+function codeAt({ result, self, name, args }) {
+  const index = place(args[0]) ?? plain(0);
+  const character = characterIfAny(self, index);
+  if (!character) return;
+  if (name.endsWith("charCodeAt") || !(run().hasPairs || result > 0xffff)) return codeOf(character);
+  return integer(result, term("code_point", cut(self, index)), 0, 0x10ffff);
 }
 
 /** @type {Model} */
-function fromCodes({ args }) {
+function fromCodes({ name, args }) {
   const characters = args.map((given) => {
     const code = truncate(toNumeric(given));
     if (code.source) return code.source;
-    if (code.value > 0xffff && code.value <= 0x10ffff) throw OPAQUE;
+    if (name === "fromCodePoint" && code.high > 0xffff) {
+      decide(term("le", code, 0x10ffff), true, "code point", { kind: "implicit" });
+      return derived(String.fromCodePoint(code.value), term("encode_utf16", term("char", code)));
+    }
     const unit = wrap(code, 16, false);
     return derived(String.fromCharCode(unit.value), term("char", unit));
   });
