@@ -95,6 +95,7 @@ def test_z3_prefers_small_values(solver):
     ("expression", "given", "choices"),
     [
         ("a * 6007 + b * 7919 == 12345", {"a": INT, "b": INT}, [0, 0]),
+        ("a + 2 * b + 2 * c == 2001", dict.fromkeys("abc", "st.integers(1, 600)"), [2, 2, 2]),
         ("int.from_bytes(s[-4:], 'big') == 0xCAFE1234", {"s": "st.binary()"}, [b"abcdef"]),
         ("s[:2] == 'ab' and s[2:].strip() == 'end'", {"s": "st.text()"}, ["ab c"]),
     ],

@@ -143,6 +143,7 @@ _GROUPS = [
         INTEGERS,
         """
         int(f'{a}:{b:03}'.strip().lower().split(':')[1]); f'v{a}/{b}'.partition('/')[0]
+        f'=={a}.{b}.*'[2:-2]; f'v{a}'[1:]
         f'{a} x {b}'.replace('x', 'by'); int(re.match(r'(.*)!(.*)', f'{a}!{b}')[2])
         """,
     ),

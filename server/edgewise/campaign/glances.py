@@ -69,7 +69,8 @@ class Glances:
             for index, each in enumerate(trace.decisions):
                 strays = (each.site, not each.taken) in way and (each.site, each.taken) not in way
                 if strays and each.binding:
-                    return self._bench.symbolic.flip(trace, index, GLANCE).candidates
+                    effort = 0 if trace.terms[each.term][0] == "eq" and not each.taken else GLANCE
+                    return self._bench.symbolic.flip(trace, index, effort).candidates
         return []
 
     def _due(self, trace: Trace, latest: dict[Test, int]) -> Iterator[tuple[Test, int]]:

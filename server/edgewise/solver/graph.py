@@ -101,6 +101,9 @@ class Graph:
     def variables(self, support: int) -> list[int]:
         return [index for index in range(support.bit_length()) if support >> index & 1]
 
+    def has_text(self, query: Query) -> bool:
+        return any(self.domains[index].is_text for index in self.variables(query.path.support))
+
     def cone(self, roots: Iterable[int]) -> list[int]:
         """These terms and all that they are made of, arguments first."""
         seen = set(roots)

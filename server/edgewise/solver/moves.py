@@ -4,12 +4,14 @@ Proposals are guesses: the search evaluates each one.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+import string
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
-from itertools import combinations, islice, product
+from itertools import islice, product
 from typing import Any
 
+from edgewise.solver import linear
 from edgewise.solver.bisection import crossings, order
 from edgewise.solver.codings import CODING_INVERSES
 from edgewise.solver.number_inverses import NUMBER_INVERSES
@@ -38,9 +40,12 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
     """Ways to give a condition its wanted outcome, the most direct first."""
     graph = point.graph
     cone = graph.cone([term])
+    periodic = any(graph.operators[part] in PERIODIC for part in cone)
+    if periodic and wanted and graph.operators[term] == "eq":
+        yield from _check_digits(point, term)
     yield from islice(reach(point, term, wanted), 40)
-    if graph.operators[term] == "eq" and wanted:
-        yield from _balanced(point, term)
+    if graph.operators[term] in ("eq", "lt", "le"):
+        yield from linear.balanced(point, term)
     yield from _at_ends(point, cone)
     if graph.operators[term] == "eq" and wanted:
         for pair in crossings(point, graph.supports[term], lambda p: order(*p.operands(term))):
@@ -55,7 +60,6 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
         if period := point.operands(remainder)[1]:
             for extreme in (period - 1, 0):
                 yield from islice(reach(point, remainder, extreme), 2)
-    periodic = any(graph.operators[part] in PERIODIC for part in cone)
     for index in graph.variables(graph.supports[term]):
         domain = graph.domains[index]
         guesses: Iterable[Any] = ()
@@ -76,40 +80,14 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
                 yield from _approach(point, graph.arguments[rounded][0], step)
 
 
-def _slopes(point: Point, support: int, measure: Callable[[Point], Any]) -> dict[int, int]:
-    """How far an integer moves with a step of each of the last few integer variables."""
-    slopes, value = {}, measure(point)
-    for index in point.graph.variables(support)[-4:]:
-        if point.graph.domains[index].kind == "integer":
-            moved = measure(point.assign(index, point.variable(index) + 1))
-            if type(moved) is int and type(value) is int and moved != value:
-                slopes[index] = moved - value
-    return slopes
-
-
-def _multipliers(slope: int, wanted: int, modulus: int) -> tuple[int, int]:
-    """The two numbers nearest to zero whose product with the slope has the wanted residue."""
-    shared = math.gcd(slope, modulus)
-    period = abs(modulus) // shared
-    step = wanted // shared * pow(slope // shared, -1, period) % period
-    return step, step - period
-
-
-def _balanced(point: Point, equation: int) -> Iterator[Point]:
-    """Solves a linear equation by moving two variables, where neither will do alone."""
-
-    def gap(at: Point) -> int | None:
-        left, right = at.operands(equation)
-        return left - right if type(left) is int and type(right) is int else None
-
-    if (excess := gap(point)) is None:
-        return
-    slopes = _slopes(point, point.graph.supports[equation], gap)
-    for (first, a), (second, b) in combinations(reversed(slopes.items()), 2):
-        for step in _multipliers(a, -excess, b):
-            for moved in _assigned(point, first, point.variable(first) + step):
-                rest = (excess + a * step) // b
-                yield from _assigned(moved, second, point.variable(second) - rest)
+def _check_digits(point: Point, term: int) -> Iterator[Point]:
+    """A checksum is best mended at the end of its text, on which the least else depends."""
+    graph = point.graph
+    if any(graph.operators[side] in ("mod", "rem") for side in graph.arguments[term]):
+        for index in graph.variables(graph.supports[term]):
+            if graph.domains[index].is_text and (text := point.variable(index))[-1:].isdigit():
+                for digit in string.digits:
+                    yield from _assigned(point, index, text[:-1] + digit)
 
 
 def _at_ends(point: Point, cone: list[int]) -> Iterator[Point]:
@@ -142,7 +120,8 @@ def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Poin
     elif name in ("all", "any") and wanted == (name == "all"):
         yield from _reach_each(point, [(argument, wanted) for argument in arguments], depth)
     elif name in ("all", "any"):
-        for argument in arguments:
+        # A range is more often left at its top.
+        for argument in reversed(arguments) if name == "all" else arguments:
             yield from islice(reach(point, argument, wanted, depth + 1), 6)
     elif None in (operands := point.operands(term)):
         return
@@ -160,9 +139,7 @@ def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Poin
         if name in ("add", "or"):
             yield from _reach_places(point, arguments, wanted, depth)
         if name == "le" and not wanted and graph.operators[arguments[1]] == "month_length":
-            month = graph.arguments[arguments[1]][1]
-            for day in (29, 30):
-                yield from islice(_reach_each(point, [(month, 2), (arguments[0], day)], depth), 2)
+            yield from _reach_february(point, arguments[0], arguments[1], depth)
         if name == "xor":
             yield from _unmix(point, arguments, wanted, depth)
         if name == "gcd" and wanted > 0:
@@ -182,6 +159,18 @@ def reach(point: Point, term: int, wanted: Any, depth: int = 0) -> Iterator[Poin
                 yield from _approach(point, argument, value)
         if name == "mul" and all(graph.supports[argument] for argument in arguments):
             yield from _reach_factors(point, arguments, wanted, depth)
+
+
+def _reach_february(point: Point, day: int, month_length: int, depth: int) -> Iterator[Point]:
+    """Days past the end of a month that a check of their digits alone lets through."""
+    year, month = point.graph.arguments[month_length]
+    now = point.value(year)
+    for number in (30, 29):
+        point = _meet_in_turn(point, [(month, 2), (day, number)], depth)
+        yield point
+    for step in (1, 2, 3):
+        goals = [(year, now + step), (month, 2), (day, 29)]
+        yield _meet_in_turn(point, goals, depth)
 
 
 def _unmix(point: Point, sides: tuple[int, ...], wanted: int, depth: int) -> Iterator[Point]:
@@ -222,10 +211,7 @@ def _reach_residue(
                 yield from reach(point, unknown, residue, depth + 1)
                 if graph.operators[unknown] == "var":
                     yield from reach(point, unknown, residue - modulus, depth + 1)
-    for index, slope in _slopes(point, graph.supports[term], lambda p: p.value(term)).items():
-        if abs(slope) > 1:
-            for step in _multipliers(slope, wanted - point.value(term), modulus):
-                yield from _assigned(point, index, point.variable(index) + step)
+    yield from linear.with_residue(point, term, wanted, modulus)
 
 
 def _reach_places(point: Point, sides: tuple[int, ...], wanted: int, depth: int) -> Iterator[Point]:

@@ -95,11 +95,11 @@ class Solver:
             return self._answer(start, Outcome("unsupported", "boundary"), False, key)
         left, right = graph.arguments[term]
         points, statuses = [], set()
-        has_text = any(graph.domains[each].is_text for each in graph.variables(path.support))
         for offset in (0, -1, 1) if sorts == {int} else (0,):
             shifted = graph.add("add", right, graph.integer(offset)) if offset else right
             query = Query((graph.add("eq", left, shifted), True), path)
-            outcome = glance(start, query) if has_text else self._solve(start, query, 0)[0]
+            is_hard = graph.has_text(query)
+            outcome = glance(start, query) if is_hard else self._solve(start, query, 0)[0]
             points += outcome.points[:1] if outcome.status == "sat" else []
             statuses.add(outcome.status)
         # Where many inputs give the boundary's value, the outermost ones matter most.

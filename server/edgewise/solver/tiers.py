@@ -50,7 +50,7 @@ class Outcome:
 
 def glance(start: Point, query: Query) -> Outcome:
     """The most direct moves only. A replay is the cheapest way to learn if a near miss will do."""
-    found = search(start, query, GLANCE_WORK)
+    found = search(start, query, GLANCE_WORK * (1 if start.graph.has_text(query) else 3))
     if found.solutions:
         return Outcome("sat", "glance", found.solutions)
     return Outcome("unknown", "glance", found.nearest[:MOST_MISSES] or _spliced(start, query))

@@ -137,12 +137,15 @@ def test_a_cut_at_fixed_places_is_right_for_the_traced_input(expression):
         ("len(s) <= 1 or s[2]", 1),
         ("len(s) < 9 and s[0]", 1),
         ("s[2] + s[0]", 1),
+        (r"int(re.search(r'(0|[1-9]\d*)', s)[1])", 0),
+        (r"int(re.search(r'z(\d*)', s)[1])", 1),
+        (r"int(re.search(r'z([^a]+)', s)[1])", 1),
         ("f'id={s}'.replace('\\t', ' ')[1:][1]", 0),
         ("f'id={s}'.replace('=a', '')[2]", 1),
     ],
 )
-def test_an_index_is_checked_only_if_it_can_fail(expression, checks):
-    trace = Shadowed(expression, s="st.text()").trace(["xyz"])
+def test_an_operation_is_checked_only_if_it_can_fail(expression, checks):
+    trace = Shadowed(expression, s="st.text()").trace(["xz1"])
     assert sum(decision.kind == "implicit" for decision in trace.decisions) == checks
 
 

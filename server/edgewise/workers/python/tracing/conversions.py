@@ -30,6 +30,7 @@ from edgewise.workers.python.tracing.shadows import (
     plain,
     real_type,
     require,
+    run,
     shadow,
     term,
     within,
@@ -47,8 +48,10 @@ def _spelled_integer(text: Any, base: Any) -> Term | None:
 def _check_int(value: Any, base: Any = 10) -> None:
     if isinstance(value, float):
         numbers.check_finite(value)
-    elif isinstance(value, str | bytes) and _spelled_integer(value, base) is None:
-        require(term("is_int", value, base), parses(int, value, base), "int")
+    elif isinstance(value, str | bytes):
+        is_sure = plain(base) == 10 and operand(value) in run().digits
+        if not is_sure and _spelled_integer(value, base) is None:
+            require(term("is_int", value, base), parses(int, value, base), "int")
 
 
 def _int(result: int, value: Any, base: Any = 10) -> Any:

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import importlib
+import re
+import sys
+from functools import lru_cache
 from typing import Any
 
 from edgewise.choices import decode_choice
 from edgewise.workers.python.tracing.recording import Term
 from edgewise.workers.python.tracing.shadows import run
+
+_parser = importlib.import_module("re._parser" if sys.version_info >= (3, 11) else "sre_parse")
 
 
 def _literal(term: Term) -> Any:
@@ -52,3 +58,27 @@ def least_value(size: Term) -> int:
         elif taken == (right == size):
             least = max(least, bound + (taken == (name == "lt")))
     return least
+
+
+@lru_cache(maxsize=512)
+def digit_groups(pattern: re.Pattern[Any]) -> set[int]:
+    """The groups that can match nothing but one digit or more."""
+    found: set[int] = set()
+
+    def only_digits(items: Any) -> bool:
+        return False not in [is_digit(str(kind), value) for kind, value in items]
+
+    def is_digit(kind: str, value: Any) -> bool:
+        if kind in ("LITERAL", "RANGE"):
+            return all(chr(end) in "0123456789" for end in (value if kind == "RANGE" else [value]))
+        if kind in ("IN", "BRANCH"):
+            return False not in list(map(only_digits, [value] if kind == "IN" else value[1]))
+        if kind != "SUBPATTERN" and not kind.endswith("_REPEAT"):
+            return str(value) == "CATEGORY_DIGIT"
+        fits = only_digits(value[-1])
+        if fits and kind == "SUBPATTERN" and value[-1].getwidth()[0]:
+            found.add(value[0])
+        return fits
+
+    only_digits(_parser.parse(pattern.pattern, pattern.flags & ~re.DEBUG))
+    return found

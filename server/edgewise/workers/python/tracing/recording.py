@@ -66,6 +66,8 @@ class Recording:
         self._terms: dict[tuple[Any, ...], Term] = {}
         self.definitions: list[tuple[Any, ...]] = []
         self.ropes: dict[Term, list[Any]] = {}
+        self.digits: set[Term] = set()
+        """Texts that the path makes sure are digits."""
         self.heads: dict[Term, str] = {}
         self.comparisons: dict[Term, list[tuple[Any, ...]]] = {}
         """For each term, the latest binding comparisons of it, with their outcomes."""

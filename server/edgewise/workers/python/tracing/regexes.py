@@ -11,6 +11,7 @@ from typing import Any
 from zlib import crc32
 
 from edgewise.workers.python.tracing import ropes
+from edgewise.workers.python.tracing.known_texts import digit_groups
 from edgewise.workers.python.tracing.recording import Opaque, Recording, Term
 from edgewise.workers.python.tracing.shadows import (
     FUNCTIONS,
@@ -87,7 +88,10 @@ class Search:
             decide(term("eq", self.edge(2 * number), -1), True, f"group {key}", binding=False)
             return missing
         edges = self.edge(2 * number), self.edge(2 * number + 1)
-        return shadow(plain(self.subject)[start:stop], ropes.cut(self.operands[0], *edges))
+        piece = ropes.cut(self.operands[0], *edges)
+        if number in digit_groups(match.re):
+            run().digits.add(piece)
+        return shadow(plain(self.subject)[start:stop], piece)
 
 
 def _matching(method: str) -> Model:

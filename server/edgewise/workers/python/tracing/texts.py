@@ -15,7 +15,14 @@ from edgewise.workers.python.tracing.operations import (
     define_operators,
 )
 from edgewise.workers.python.tracing.recording import Opaque
-from edgewise.workers.python.tracing.ropes import concatenation, cut, is_inert, length, parts
+from edgewise.workers.python.tracing.ropes import (
+    concatenation,
+    cut,
+    is_inert,
+    length,
+    parts,
+    section,
+)
 from edgewise.workers.python.tracing.shadows import (
     METHODS,
     Model,
@@ -85,6 +92,14 @@ def _in_fixed_head(text: Any, key: Any) -> bool:
     return 0 <= low < high <= len(fixed_head(operand(text)))
 
 
+def _trims_template(text: Any, key: slice) -> bool:
+    """Whether the slice takes off no more than the constant parts at the ends of the text."""
+    head, tail = (0 if is_live(part := parts(text)[end]) else len(part) for end in (0, -1))
+    if any_live((key.start, key.stop)) or not head + tail:
+        return False
+    return 0 <= (key.start or 0) <= head and (key.stop is None or -tail <= key.stop < 0)
+
+
 def _check_item(text: Any, key: Any) -> None:
     if isinstance(key, int) and not _in_fixed_head(text, key):
         check_index(length(text), len(text), key)
@@ -95,6 +110,8 @@ def item(result: Any, text: Any, key: Any) -> Any:
         return result
     if type(key) is slice:
         if plain(key.step) in (None, 1):
+            if is_live(text) and _trims_template(text, key):
+                return section(text, *key.indices(len(text))[:2])
             return shadow(result, cut(text, key.start, key.stop))
         if (key.start, key.stop, plain(key.step)) == (None, None, -1):
             return shadow(result, term("reverse", text))
