@@ -112,6 +112,12 @@ def test_a_glance_finds_a_day_that_a_pattern_allows_and_its_month_lacks(solver):
     assert program.results(flip_last(solver, program, ["01-01"], effort=-1)) == [ValueError]
 
 
+def test_a_glance_doubles_a_list_that_is_too_short_for_its_sum(solver):
+    program = Shadowed("sum(xs) > 30", xs="st.lists(st.integers(0, 9))")
+    [doubled] = values(flip_last(solver, program, [True, 1, True, 2, False], effort=-1))
+    assert program.arguments(doubled) == {"xs": [1, 2, 1, 2]}
+
+
 def test_each_word_of_a_set_is_a_boundary(solver):
     trace = Shadowed("s.lower() in ('get', 'put', 'head')", s="st.text()").trace(["a"])
     assert values(solver.boundaries(trace, 0, seconds=60)) == [["get"], ["put"], ["head"]]

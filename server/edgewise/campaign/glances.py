@@ -10,6 +10,9 @@ from edgewise.runtimes.traces import Decision, Trace
 GLANCE = -1
 """The effort of such a query."""
 GLANCES_WORK = 10_000
+MOST_GROWTHS = 6
+"""How often a list is doubled for one test."""
+PARTS_OF_AN_ASSERTION = 3
 _ORDER = {"assertion": 0, "implicit": 1, "precondition": 2, "branch": 2}
 
 Test = tuple[str, ...]
@@ -22,45 +25,31 @@ class Glances:
         self._traces: Counter[tuple[Test, bool]] = Counter()
         """How many have shown each outcome, or have been promised by the solver to show it."""
         self._given: Counter[Test] = Counter()
+        self._growths: Counter[Test] = Counter()
         self._first_tests: dict[str, Test] = {}
         self._varied: set[Test] = set()
 
     def at(self, trace: Trace) -> dict[Input, bool]:
-        """Candidates, each with whether it promises an outcome that only a trace can show."""
+        """Candidates, each with whether it promises something that only a trace can show."""
         bench, enough = self._bench, self._bench.work + GLANCES_WORK
-        tests = [_test(trace, decision) for decision in trace.decisions]
-        if (obstacle := self._obstacle(trace)) is not None:
-            # Some choice that has no edge, as of an optional group, must be made anew behind it.
-            for index, decision in enumerate(trace.decisions):
-                if decision.kind == "branch" and decision.edge is None:
-                    tests[index] += (str(obstacle),)
+        tests = self._tests(trace)
         self._traces.update({(t, d.taken) for t, d in zip(tests, trace.decisions, strict=True)})
         # A term that the path has settled cannot be flipped where it comes again.
         firsts = {d.term: index for index, d in reversed(list(enumerate(trace.decisions)))}
         latest = {tests[index]: index for index in sorted(firsts.values())}
-        aims: dict[Input, bool] = {}
-        for test, index in self._due(trace, latest):
-            self._given[test] += 1
-            answer = bench.symbolic.flip(trace, index, GLANCE)
-            decision, solved = trace.decisions[index], answer.status == "sat"
-            unseen = solved and decision.edge is None and _ORDER[decision.kind] > 1
-            aims |= dict.fromkeys(answer.candidates, unseen)
-            self._traces[test, not decision.taken] += solved
+        candidates: dict[Input, bool] = {}
+        for test in self._due(trace, latest):
+            candidates |= self._flip(trace, latest[test], test)
             if bench.work > enough:
-                return aims
+                break
         for index in reversed(latest.values()):
             decision = trace.decisions[index]
             has_options = trace.terms[decision.term][0] in ("member", "matches")
-            if (
-                has_options
-                and bench.work < enough
-                and (own := _test(trace, decision)) not in self._varied
-            ):
-                self._varied.add(own)
-                aims = (
-                    dict.fromkeys(bench.symbolic.boundaries(trace, index).candidates, False) | aims
-                )
-        return aims
+            if has_options and bench.work < enough and _test(trace, decision) not in self._varied:
+                self._varied.add(_test(trace, decision))
+                options = bench.symbolic.boundaries(trace, index).candidates
+                candidates = dict.fromkeys(options, False) | candidates
+        return candidates
 
     def repair(self, trace: Trace, origin: Trace, aim: int) -> list[Input]:
         """Flips what kept a candidate from its aim, such as a checksum that no longer fits."""
@@ -73,8 +62,31 @@ class Glances:
                     return self._bench.symbolic.flip(trace, index, effort).candidates
         return []
 
-    def _due(self, trace: Trace, latest: dict[Test, int]) -> Iterator[tuple[Test, int]]:
-        """The decisions whose other outcome nothing has shown, ever more rarely if they resist."""
+    def _flip(self, trace: Trace, index: int, test: Test) -> dict[Input, bool]:
+        decision, answer = trace.decisions[index], self._bench.symbolic.flip(trace, index, GLANCE)
+        solved = answer.status == "sat"
+        grows = answer.tier == "growth" and self._growths[test] < MOST_GROWTHS
+        (self._growths if grows else self._given)[test] += 1
+        self._traces[test, not decision.taken] += solved
+        is_hidden = decision.edge is None and decision.kind in ("branch", "precondition")
+        return dict.fromkeys(answer.candidates, grows or (solved and is_hidden))
+
+    def _tests(self, trace: Trace) -> list[Test]:
+        obstacle, visits = self._obstacle(trace), Counter[str]()
+        tests = []
+        for decision in reversed(trace.decisions):
+            test = _test(trace, decision)
+            if decision.kind == "assertion":
+                visits[decision.site] += 1
+                test += (str(min(visits[decision.site], PARTS_OF_AN_ASSERTION)),)
+            elif decision.kind == "branch" and decision.edge is None and obstacle is not None:
+                # Some choice that has no edge, as of an optional group, must be made anew there.
+                test += (str(obstacle),)
+            tests.append(test)
+        return tests[::-1]
+
+    def _due(self, trace: Trace, latest: dict[Test, int]) -> Iterator[Test]:
+        """The tests whose other outcome nothing has shown, ever more rarely if they resist."""
         ranked = (
             (self._given[test], _ORDER[kind], -index, test)
             for test, index in latest.items()
@@ -87,7 +99,7 @@ class Glances:
             is_first = self._first_tests.setdefault(decision.site, test) == test
             is_known = shown or (is_first and self._others_covered(decision.edge) == {True})
             if not is_known and given**2 < self._traces[test, decision.taken]:
-                yield test, latest[test]
+                yield test
 
     def _obstacle(self, trace: Trace) -> int | None:
         """An edge among the run's rarest that has only gone one way, and on concrete values."""

@@ -36,6 +36,7 @@ EFFORT_FACTOR = 5
 MAX_EFFORT = 4
 MOST_MISSES = 4
 MOST_SPLICES = 9
+LONGEST_GROWN = 24
 NUMBERS_IN_TEXT = ("code", "parse_int", "parse_float")
 TEXT_SOLUTIONS = 3
 """Texts that meet a query in different ways tend to go different ways after it."""
@@ -53,7 +54,21 @@ def glance(start: Point, query: Query) -> Outcome:
     found = search(start, query, GLANCE_WORK * (1 if start.graph.has_text(query) else 3))
     if found.solutions:
         return Outcome("sat", "glance", found.solutions)
+    if not found.misses and (longer := _grown(start, query)):
+        return Outcome("unknown", "growth", longer)
     return Outcome("unknown", "glance", found.nearest[:MOST_MISSES] or _spliced(start, query))
+
+
+def _grown(start: Point, query: Query) -> list[Point]:
+    """A target that its items cannot meet, such as a large sum, may be met by twice as many."""
+    graph = start.graph
+    involved = [graph.domains[index] for index in graph.variables(graph.supports[query.target[0]])]
+    last = max((each.variable.position for each in involved if each.kind == "integer"), default=-1)
+    for index, domain in enumerate(graph.domains):
+        items, end = domain.variable.items, domain.variable.position
+        if 0 < len(items) < LONGEST_GROWN and items[0] < last < end and len(items) < domain.high:
+            return [Point(graph, start.budget, {index: domain.nearest(2 * len(items))})]
+    return []
 
 
 def _spliced(start: Point, query: Query) -> list[Point]:

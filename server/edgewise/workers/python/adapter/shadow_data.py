@@ -42,6 +42,7 @@ MOMENTS = {"DateStrategy", "DatetimeStrategy", "TimeStrategy", "TimedeltaStrateg
 NATURAL_LIMITS = dates.CALENDAR | dates.CLOCK | {"seconds": (0, 86399), "microseconds": (0, 999999)}
 MAX_VARIABLES = 400
 SPARE_ITEMS = 8
+UNASKED_LENGTHS = 3
 TEXT_NOTE = "z3 tries one length at a time"
 SHAPE_NOTE = "its shape stays as drawn, except for lengths that the code asks for"
 
@@ -86,6 +87,7 @@ class ShadowData(FastData):
         """The choices and value of each draw made directly by the strategy now drawing."""
         self._shadowed: set[int] = set()
         self._growable: list[tuple[dict[str, Any], Any]] = []
+        self._lengths: list[Callable[[], Term]] = []
         self._last_collection: Any = None
         self._last_integer: tuple[int | None, Any] = (None, 0)
         self._filtered = False
@@ -283,6 +285,8 @@ class ShadowData(FastData):
             self._growable.append((described, strategy))
             return self.recording.variable(described)
 
+        if items and not isinstance(strategy, UniqueListStrategy):
+            self._lengths.append(variable)
         note_length(value, variable)
         self._last_collection = (range(start, end + 1), len(value), variable)
 
@@ -301,7 +305,9 @@ class ShadowData(FastData):
             note_length(value, variable)
 
     def draw_spares(self) -> None:
-        """Gives each length that the run asked for some items to grow by."""
+        """Gives items to grow by to each length that the run asked for, and to a few others."""
+        for variable in self._lengths[-UNASKED_LENGTHS:]:
+            variable()
         generator = Generator(Random(0))
         for described, strategy in self._growable:
             bounds = [*described["items"], described["position"]]
