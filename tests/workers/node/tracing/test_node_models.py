@@ -118,6 +118,7 @@ EXPRESSIONS = {
     DAYS: """
         d.toISOString(); d.setUTCDate(d.getUTCDate() + n); d.setUTCMonth(n); d.setHours(n, 5)
         d.setUTCFullYear(n, 1); (d.setUTCMonth(1), d.getUTCDate()); d.setUTCMilliseconds(n)
+        d["setUTC" + "Date"](n); new Date(5e11).setUTCMonth(n)
     """,
 }
 CASES = {

@@ -214,6 +214,7 @@ BUGS = {
     "a replacement that is read as a template": Program(
         TEXT, """(s) => "Hi {x}!".replace("{x}", s).length === s.length + 4"""
     ),
+    "the head of a UUID": Program("fc.uuid()", "(id) => !id.startsWith('c0ffee')"),
     "a surrogate pair cut in two": Program(
         "fc.string({ unit: 'binary', maxLength: 3 })",
         "(s) => s.charCodeAt(1) !== 0x2603 || s[0] !== 'é'",

@@ -12,7 +12,7 @@ const { toText } = require("./models/conversions.js");
 const { nameOf } = require("./models/index.js");
 const { allItems, fill, isList, itemsOf, sizeOf, takeFrom } = require("./models/items.js");
 const { lookUp } = require("./models/lookups.js");
-const { isObject, isScalar, plain } = require("./shadows.js");
+const { derived, isObject, isScalar, plain, term } = require("./shadows.js");
 
 /** @typedef {import("./shadows.js").Shadow} Shadow */
 
@@ -61,6 +61,17 @@ function regroup(made, source) {
 }
 
 /**
+ * The number in base ten, or in hexadecimal of a fixed width, as in a UUID.
+ * @param {unknown} made
+ * @param {Shadow} number
+ */
+function numeral(made, number) {
+  if (made === String(number.value)) return toText(number);
+  if (typeof made === "string" && made === number.value.toString(16).padStart(made.length, "0"))
+    return derived(made, term("pad_zeros", term("digits", number, 16), made.length));
+}
+
+/**
  * @param {unknown} made
  * @param {Shadow} source What the mapper was given.
  * @param {Function} mapper
@@ -79,10 +90,9 @@ function remake(made, source, mapper, isUsers) {
     );
   }
   if (typeof source.value === "string") return echo(made, [source]);
-  if (source.integral && made === String(source.value) && !(source.high - source.low < MAX_TABLE))
-    return toText(source);
-  if (isUsers || !isScalar(made) || !source.integral || !(source.high - source.low < MAX_TABLE))
-    return;
+  if (!source.integral || !isScalar(made)) return;
+  if (!(source.high - source.low < MAX_TABLE)) return numeral(made, source);
+  if (isUsers) return;
   const keys = Array.from(
     { length: source.high - source.low + 1 },
     (_, offset) => source.low + offset,

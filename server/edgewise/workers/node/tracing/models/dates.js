@@ -23,7 +23,7 @@ const { getTime, getTimezoneOffset } = Date.prototype;
 const timeOf = (date) => of(kept(date, TIME), getTime.call(date));
 
 /**
- * Called before a method that changes the date runs.
+ * Called before a method that changes the date runs, since it may have no shadow to tell its time.
  * @param {Date} date
  */
 const noteTime = (date) => run().notes.set(date, timeOf(date));
@@ -67,7 +67,7 @@ for (const zone of ["UTC", ""]) {
   FIELDS.forEach((name, rank) => {
     DATES[`date.get${zone}${name}`] = ({ self }) => fieldOf(clock(self), rank);
     DATES[`date.set${zone}${name}`] = ({ result, self: { value }, args }) => {
-      const [before, ahead] = [run().notes.get(value), offset(value)];
+      const [before, ahead] = [kept(value, TIME) ?? run().notes.get(value), offset(value)];
       setTime(value, plus(withFields(plus(before, ahead), rank, args, result + ahead), -ahead));
       return timeOf(value);
     };
