@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from edgewise.campaign.bench import Bench
 from edgewise.runtimes.protocol import Input
@@ -19,6 +20,12 @@ Test = tuple[str, ...]
 """A site and the texts that it tests for, since one helper often tests for every keyword."""
 
 
+class Aim(NamedTuple):
+    decision: int
+    needs_trace: bool = False
+    """No edge will show what the candidate gained, or whether an opaque call turned it aside."""
+
+
 class Glances:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
@@ -29,15 +36,14 @@ class Glances:
         self._first_tests: dict[str, Test] = {}
         self._varied: set[Test] = set()
 
-    def at(self, trace: Trace) -> dict[Input, bool]:
-        """Candidates, each with whether it promises something that only a trace can show."""
+    def at(self, trace: Trace) -> dict[Input, Aim]:
         bench, enough = self._bench, self._bench.work + GLANCES_WORK
         tests = self._tests(trace)
         self._traces.update({(t, d.taken) for t, d in zip(tests, trace.decisions, strict=True)})
         # A term that the path has settled cannot be flipped where it comes again.
         firsts = {d.term: index for index, d in reversed(list(enumerate(trace.decisions)))}
         latest = {tests[index]: index for index in sorted(firsts.values())}
-        candidates: dict[Input, bool] = {}
+        candidates: dict[Input, Aim] = {}
         for test in self._due(trace, latest):
             candidates |= self._flip(trace, latest[test], test)
             if bench.work > enough:
@@ -48,7 +54,7 @@ class Glances:
             if has_options and bench.work < enough and _test(trace, decision) not in self._varied:
                 self._varied.add(_test(trace, decision))
                 options = bench.symbolic.boundaries(trace, index).candidates
-                candidates = dict.fromkeys(options, False) | candidates
+                candidates = dict.fromkeys(options, Aim(index)) | candidates
         return candidates
 
     def repair(self, trace: Trace, origin: Trace, aim: int) -> list[Input]:
@@ -62,14 +68,15 @@ class Glances:
                     return self._bench.symbolic.flip(trace, index, effort).candidates
         return []
 
-    def _flip(self, trace: Trace, index: int, test: Test) -> dict[Input, bool]:
+    def _flip(self, trace: Trace, index: int, test: Test) -> dict[Input, Aim]:
         decision, answer = trace.decisions[index], self._bench.symbolic.flip(trace, index, GLANCE)
         solved = answer.status == "sat"
         grows = answer.tier == "growth" and self._growths[test] < MOST_GROWTHS
         (self._growths if grows else self._given)[test] += 1
         self._traces[test, not decision.taken] += solved
         is_hidden = decision.edge is None and decision.kind in ("branch", "precondition")
-        return dict.fromkeys(answer.candidates, grows or (solved and is_hidden))
+        needs_trace = grows or (solved and (is_hidden or bool(trace.losses)))
+        return dict.fromkeys(answer.candidates, Aim(index, needs_trace))
 
     def _tests(self, trace: Trace) -> list[Test]:
         obstacle, visits = self._obstacle(trace), Counter[str]()

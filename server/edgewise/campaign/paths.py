@@ -94,11 +94,10 @@ class Paths:
                 pending.extendleft(
                     (each, aim, repairs + 1) for each in self._onward(trace, mended)[:1]
                 )
-            self._replay(promises := self._glances.at(trace))
-            onward = self._onward(trace, promises)
-            pending += (
-                (each, None, 0) for each in onward if each.novel or promises.get(each.input)
-            )
+            self._replay(aims := self._glances.at(trace))
+            for each in self._onward(trace, aims):
+                if (aimed := aims.get(each.input)) and (each.novel or aimed.needs_trace):
+                    pending.append((each, Branch(trace, aimed.decision), 0))
         if not traces:
             return "it could not be traced"
         new, answers = len(self._steps) - steps, bench.replays - replays

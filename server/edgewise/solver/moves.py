@@ -8,7 +8,7 @@ import string
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import Any
 
 from edgewise.solver import linear
@@ -26,6 +26,8 @@ SPELLINGS = ("digits", "fixed", "fixed_away", "shortest", "shortest_bare", "form
 PERIODIC = ("mod", "rem", "ordinal", "digits", "and", "lookup")
 """Where these occur, trying a variable's neighbours often succeeds when bisection cannot."""
 SCAN = 32
+WIDE = 8
+"""Of more variables than this, one alone seldom has the range to meet a condition."""
 MAX_CYCLES = 6
 ROUNDINGS = ("floor", "ceil", "round", "round_up")
 LOGARITHMS = ("log", "log2", "log10")
@@ -43,9 +45,9 @@ def moves(point: Point, term: int, wanted: bool) -> Iterator[Point]:
     periodic = any(graph.operators[part] in PERIODIC for part in cone)
     if periodic and wanted and graph.operators[term] == "eq":
         yield from _check_digits(point, term)
-    yield from islice(reach(point, term, wanted), 40)
-    if graph.operators[term] in ("eq", "lt", "le"):
-        yield from linear.balanced(point, term)
+    direct, together = islice(reach(point, term, wanted), 40), linear.balanced(point, term)
+    is_wide = graph.supports[term].bit_count() > WIDE
+    yield from chain(together, direct) if is_wide else chain(direct, together)
     yield from _at_ends(point, cone)
     if graph.operators[term] == "eq" and wanted:
         for pair in crossings(point, graph.supports[term], lambda p: order(*p.operands(term))):
