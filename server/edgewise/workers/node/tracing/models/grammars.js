@@ -51,7 +51,7 @@ function decideAcceptance({ name, args: [text] }, returned) {
   const grammar = GRAMMARS.get(name);
   if (!grammar || !text?.live || typeof text.value !== "string") return;
   if (grammar.test(text.value) === returned)
-    search(text, grammar, { kind: returned ? "implicit" : "branch" });
+    search(text, grammar, { what: "accepted", kind: returned ? "implicit" : "branch" });
 }
 
 module.exports = { ADDRESS, JSON_VALUE, decideAcceptance };

@@ -73,14 +73,16 @@ class Match {
  * The first match, if there is one. That there is, or is not, becomes a decision.
  * @param {Shadow} text
  * @param {RegExp} regex
- * @param {{from?: Shadow, always?: boolean} & import("../recording.js").Manner} options `always`:
- * follow the match even through a template of numbers, in which it is otherwise taken to stay as it is.
+ * @param {{from?: Shadow, what?: string, always?: boolean}
+ * & import("../recording.js").Manner} options `always`: follow the match even through a template
+ * of numbers, in which it is otherwise taken to stay as it is.
  */
-function search(text, regex, { from = plain(0), always = false, ...manner } = {}) {
+function search(text, regex, { from = plain(0), what, always = false, ...manner } = {}) {
   const match = new Match(text, regex, from);
   match.inert &&= !always || !text.live;
   const { term: succeeds } = match.inert ? NOTHING : match.succeeds;
-  if (succeeds) decide(succeeds, match.found !== null, `/${regex.source.slice(0, 40)}/`, manner);
+  if (succeeds)
+    decide(succeeds, match.found !== null, what ?? `/${regex.source.slice(0, 40)}/`, manner);
   return match.found && match;
 }
 
