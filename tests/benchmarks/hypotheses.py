@@ -26,9 +26,8 @@ LEAST_SURVIVAL, MOST_COST = 0.9, 0.15
 OTHER_SEED = 7919
 
 
-def broken_by_fresh_inputs(runtime, watches, options):
+def broken_by_fresh_inputs(runtime, points, options):
     """The IDs of the hypotheses that random inputs in a new worker break."""
-    points = [point for watch in watches for point in watch["points"]]
     watch = Watch(purpose="observe", points=points).model_dump(mode="json")
     deadline = Deadline()
     deadline.start(3600)
@@ -61,8 +60,9 @@ def measure(case, options):
             with Campaign(runtime, PROPERTY, settings) as campaign:
                 report = campaign.run(options.budget)
                 shown = [each for each in report.hypotheses if each.status == "supported"]
-                watches = [campaign.challenges.watch_for(each.id) for each in shown]
-            return report, shown, broken_by_fresh_inputs(runtime, watches, options)
+                ledger = campaign.challenges.ledger
+                points = ledger.watched_points(ledger.records[each.id] for each in shown)
+            return report, shown, broken_by_fresh_inputs(runtime, points, options)
 
 
 def list_hypotheses(case, report, shown, broken):

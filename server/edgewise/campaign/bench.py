@@ -30,7 +30,10 @@ from edgewise.runtimes.worker import Reply, WorkerLost
 if TYPE_CHECKING:
     from edgewise.campaign.witnesses import Witnesses
 
-WARM_UP = 80_000
+WARM_UP = 70_000
+WARM_UP_PER_EDGE = 1_000
+"""In more code, mutation has more to find, and a tracer takes longer to start."""
+MOST_WARM_UP = 500_000
 SLICE_SECONDS = 0.4
 SLICES_IN_A_BOUND = 40
 MOST_RESTORED_SEEDS = 100
@@ -72,6 +75,7 @@ class Bench:
         self.symbolic = RecallingSymbolic(self)
         if not self.policy.solving:
             self.symbolic.untraceable = "the policy leaves the solver out"
+        self._was_warm = False
         self._tokens_sent = 0
         self._probe_starts = 1
         self._usual_seconds = 0.0
@@ -91,7 +95,9 @@ class Bench:
         bound = self.options.max_executions
         if bound and 8 * self.statuses.total() >= bound:
             return True
-        return self.work >= WARM_UP + self.opened.start_work
+        explored = min(WARM_UP_PER_EDGE * len(self.coverage.first_runs), MOST_WARM_UP)
+        self._was_warm |= self.work >= WARM_UP + self.opened.start_work + explored
+        return self._was_warm
 
     def spend(self, work: int) -> None:
         self.work += work

@@ -24,7 +24,7 @@ class Policy:
     """Factors on the priority of each kind of target."""
 
 
-_SHARES = {"unrestricted": 0.5, "violation": 0.18, "edge": 0.17, "hypothesis": 0.15}
+_SHARES = {"unrestricted": 0.7, "violation": 0.12, "edge": 0.1, "hypothesis": 0.08}
 _COMBINED = Policy(_SHARES)
 # From tests/benchmarks/policy_weights.py.
 _LEARNED_WEIGHTS = {

@@ -7,6 +7,7 @@ import harness
 
 from contest import (
     campaigns,
+    heats,
     parts,
     peers,
     plot,
@@ -58,7 +59,7 @@ def run(options, trials):
     for seed in options.seeds:
         for match in matches:
             for subject in match.subjects:
-                for tool in match.tools:
+                for tool in heats.due(match, subject, seed, trials):
                     if not trials.stored(subject, tool, seed):
                         told = run_one(trials, subject, tool, seed)
                         print(f"{subject.name}, {tool}, seed {seed}: {told}", file=sys.stderr)
@@ -78,8 +79,9 @@ def show(options, trials):
     print(f"# Edgewise {trials.commit}, {trials.budget:g} s, seeds {options.seeds}")
     panels = []
     for match in parts.matches(options):
-        rows = results.rows_of(match, trials, options.seeds)
-        report.show(match, rows, options.seeds, trials.budget)
+        subjects = [each for each in match.subjects if heats.goes_on(match, each, trials)]
+        rows = results.rows_of(subjects, match.tools, trials, options.seeds)
+        report.show(match, rows, len(subjects), options.seeds, trials.budget)
         if match.part == "edges":
             print("", *real_suites.samples(match.language, options), sep="\n")
         if rows and match.part == "bugs":

@@ -126,12 +126,12 @@ def _troubles(match, rows):
                 yield f"- {trial.subject}, {trial.tool}, seed {trial.seed}: {note[:300]!r}"
 
 
-def show(match, rows, seeds, budget):
+def show(match, rows, contested, seeds, budget):
     done = sum(len(row.trials[match.tools[0]]) for row in rows)
     print(f"\n## {match.part.capitalize()}, {match.language}\n")
-    print(
-        f"Every tool has finished {done} of {len(match.subjects) * len(seeds)} subjects and seeds."
-    )
+    if contested < len(match.subjects):
+        print(f"Of {len(match.subjects)} subjects, {contested} go on from the first heat.")
+    print(f"Every tool has finished {done} of {contested * len(seeds)} subjects and seeds.")
     if not rows:
         return
     if match.part == "edges":

@@ -27,13 +27,13 @@ class Row:
         ]
 
 
-def rows_of(match, trials, seeds):
+def rows_of(subjects, tools, trials, seeds):
     rows = []
-    for subject in match.subjects:
-        rounds = [[trials.stored(subject, tool, seed) for tool in match.tools] for seed in seeds]
+    for subject in subjects:
+        rounds = [[trials.stored(subject, tool, seed) for tool in tools] for seed in seeds]
         if finished := [each for each in rounds if all(each)]:
             by_tool = map(list, zip(*finished, strict=True))
-            rows.append(Row(subject, dict(zip(match.tools, by_tool, strict=True))))
+            rows.append(Row(subject, dict(zip(tools, by_tool, strict=True))))
     return rows
 
 

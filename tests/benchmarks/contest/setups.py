@@ -31,6 +31,8 @@ RELEASES = {
 PEERS = {"python": ["hypothesis", "crosshair", "atheris"], "typescript": ["fast-check", "jazzer"]}
 """The framework comes first."""
 BUNDLING = ["--bundle", "--packages=external", "--platform=node", "--format=esm"]
+_SETUPTOOLS = "setuptools==65.5.0"
+"""Old packages import its `pkg_resources` without asking for it."""
 _JAZZER_GLIBC = (2, 38)
 
 
@@ -77,7 +79,7 @@ def _fuzzing_python(cache):
     with harness.built_once(cache / "peers" / digest(sys.version, *releases)) as (folder, draft):
         if draft:
             venv.create(draft, symlinks=True)
-            harness.pip("--python", draft / "bin/python", "install", *releases)
+            harness.pip("--python", draft / "bin/python", "install", *releases, _SETUPTOOLS)
     return folder / "bin/python"
 
 

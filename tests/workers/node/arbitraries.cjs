@@ -147,7 +147,7 @@ function allEqual(values) {
 function checkDomain(fc, [arbitrary, isInDomain, isWanted]) {
   const property = fc.property(arbitrary, () => true);
   const generator = new Generator(1);
-  const corpus = new Corpus(generator, () => 1);
+  const corpus = new Corpus(generator);
   const mutator = new Mutator(generator, corpus);
   let found = false;
   for (let run = 0; run < 200 || (!found && run < 20_000); run++) {

@@ -81,7 +81,8 @@ def test_a_seed_gives_the_same_batches_and_work(start):
         with start("plain", seed) as ask:
             request = Search(work=20_000, executions=10**9, seconds=100)
             return [
-                ask(request).model_dump(exclude={"runs": {"__all__": {"at"}}}) for _ in range(3)
+                ask(request).model_dump(exclude={"began": True, "runs": {"__all__": {"at"}}})
+                for _ in range(3)
             ]
 
     assert batches(1) == batches(1) != batches(2)

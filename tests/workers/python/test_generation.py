@@ -15,8 +15,11 @@ from hypothesis.internal.conjecture.data import ConjectureData
 from edgewise.workers.python.adapter.fast_data import LARGEST_INPUT, FastData
 from edgewise.workers.python.adapter.given_test import framework_constants
 from edgewise.workers.python.generation.corpus import Corpus, Seed
+from edgewise.workers.python.generation.frontier import Frontier
 from edgewise.workers.python.generation.generator import Generator
 from edgewise.workers.python.generation.mutation import Mutator
+from edgewise.workers.python.generation.regex_samples import sampler_of
+from edgewise.workers.python.generation.sweeps import Sweeps
 
 STRATEGIES = [
     st.integers(),
@@ -61,7 +64,7 @@ def draw(strategy, data):
 def test_hypothesis_replays_generated_and_mutated_choices_exactly(strategy):
     generator = Generator(Random(1))
     generator.dictionary.add(generator.dictionary.general, framework_constants())
-    corpus = Corpus(Counter(), generator.random)
+    corpus = Corpus(generator.random)
     mutator = Mutator(generator, corpus)
     for number in range(200):
         generator.restyle()
@@ -75,7 +78,7 @@ def test_hypothesis_replays_generated_and_mutated_choices_exactly(strategy):
             real = ConjectureData.for_choices(data.values)
             assert draw(strategy, real) == value
             assert (real.misaligned_at, len(real.choices)) == (None, len(data.values))
-            corpus.add(Seed(data, (), 1, 1))
+            corpus.add(Seed(data, (), Counter(), 1, 1))
     assert len(corpus.seeds) > 100
 
 
@@ -96,3 +99,43 @@ def test_text_is_made_of_what_the_codes_patterns_and_code_points_stand_for(const
         return FastData((), generator).draw(st.text())
 
     assert any(re.search(wanted, text()) for _ in range(3000))
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"(?P<y>\d{4})-(0[1-9]|1[0-2])(?:T\d\d)?",
+        r"(['\"])[^'\"\\]*\1",
+        r"(<)?[a-f\s]+(?(1)>|;)",
+        r"(?x) 0x [0-9a-f_]+ | [^a] . \W{2,3}",
+        r"[\u4e00-\u9fff]+?x*",
+    ],
+)
+def test_a_patterns_samples_match_it_and_vary(pattern):
+    sampler, random = sampler_of(re.compile(pattern, re.DOTALL)), Random(1).random
+    samples = {sampler(random, {}) for _ in range(300)}
+    assert len(samples) > 30
+    assert [each for each in samples if not re.fullmatch(pattern, each, re.DOTALL)] == []
+
+
+def test_text_that_reached_a_new_edge_is_cut_and_thinned_once():
+    data, sweeps = FastData([7, "a&#;"], Generator(Random(1))), Sweeps()
+    draw(st.tuples(st.integers(), st.text()), data)
+    for _ in range(2):
+        sweeps.add(Seed(data, (), Counter(), 1, 1))
+    variants = list(iter(sweeps.next, None))
+    assert variants == [[7, text] for text in ("a", "a&", "a&#", "&#;", "a#;", "a&;")]
+
+
+def test_a_probe_is_new_again_for_an_input_that_the_check_does_not_give_up_on():
+    frontier, refused, parsed = Frontier(), 1, 2
+    frontier.add_check({"edges": [{"id": refused, "kind": "handler"}]})
+
+    def advance(*probes):
+        passes = Counter(probes)
+        return set(frontier.advance(passes, 5, frontier.ending_of(passes)))
+
+    assert advance(parsed, refused) == {parsed, refused}
+    assert advance(parsed, refused) == set()
+    assert advance(parsed) == {parsed}
+    assert advance(parsed) == set()

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from edgewise.campaign.challenges.observer import Observer
 from edgewise.campaign.report import Hypothesis
 from edgewise.campaign.targets import Advance, Target
-from edgewise.errors import UserError
 from edgewise.inference.ledger import Ledger
 from edgewise.inference.messages import Watch
 from edgewise.inference.records import Record
@@ -93,11 +92,6 @@ class ChallengeQueue:
 
     def target_key(self, hypothesis_id: str) -> str:
         return f"hypothesis:{hypothesis_id}"
-
-    def watch_for(self, hypothesis_id: str) -> Any:
-        if hypothesis_id not in self.ledger.records:
-            raise UserError(f"This campaign has no hypothesis {hypothesis_id}.")
-        return self._observer.refuting_watch(self.ledger.records[hypothesis_id])
 
     def _observe(self) -> Advance:
         observer, ledger = self._observer, self.ledger

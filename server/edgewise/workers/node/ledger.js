@@ -1,11 +1,13 @@
 "use strict";
 // Recording executions: what is kept as a seed, and what the core is told.
 
+const { resolve } = require("node:path");
 const { argumentsSource, describeRun, showArguments } = require("./descriptions.js");
 const { Corpus, Seed, sizeOf } = require("./generation/corpus.js");
 const { Frontier } = require("./generation/frontier.js");
 const { Harvest } = require("./generation/harvest.js");
 const { NONE, Novelty } = require("./generation/novelty.js");
+const { Sweeps } = require("./generation/sweeps.js");
 const { workOf } = require("./generation/work.js");
 const probes = require("./probes.js");
 
@@ -51,6 +53,7 @@ class Ledger {
   seeds = new Map();
   /** The batch holds something that the core should hear of at once. */
   urgent = false;
+  sweeps = new Sweeps();
   #frontier = new Frontier();
   /** How many of the frontier's covered slots have been looked into. */
   #settled = 0;
@@ -83,8 +86,7 @@ class Ledger {
   constructor(runner, generator) {
     this.runner = runner;
     this.harvest = new Harvest(generator.dictionary);
-    const { totals } = this.#frontier;
-    this.corpus = new Corpus(generator, (slot) => totals[slot]);
+    this.corpus = new Corpus(generator);
     probes.setApart();
     this.#takeApart();
   }
@@ -137,9 +139,11 @@ class Ledger {
     if ((novel || keep) && isSeed && !this.seeds.has(identity)) {
       const weight = status === "discarded" ? DISCARDED_WEIGHT : first || keep ? 2 : 1;
       const seed = new Seed(draws, rare, 20 + 4 * workOf(draws, hits), weight);
+      seed.alike = status === "discarded" ? this.#frontier : this.#frontier.alike;
       seed.shelves = rare.flatMap((slot) => this.harvest.shelfAt(slot) ?? []);
       this.seeds.set(identity, seed);
       this.corpus.add(seed);
+      if (first) this.sweeps.add(seed);
     }
     if (first || trouble || keep) run.shown = yield* showArguments(runner, run.input);
     try {
@@ -199,7 +203,15 @@ class Ledger {
     if (origin === "solver" || this.#admitted > EASY_EXECUTIONS) {
       this.#frontier.addGate(fresh[fresh.length - 1]);
     }
-    for (const slot of fresh) this.#functions.add(this.harvest.add(slot).site);
+    const { root, file } = this.runner.configuration;
+    for (const slot of fresh) {
+      const { site } = this.harvest.add(slot);
+      this.#functions.add(site);
+      /** @type {Message[]} */
+      const edges = resolve(root, site.path) === file ? site.edges : [];
+      const edge = edges.find(({ id }) => id === probes.idOf(slot));
+      if (edge) this.#frontier.addEdgeOfCheck(slot, edge.kind === "handler");
+    }
     return true;
   }
 

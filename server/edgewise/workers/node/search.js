@@ -17,6 +17,8 @@ const { hits } = require("./probes.js");
 
 /** The first inputs are small, because the first to reach an edge becomes its seed. */
 const SMALL_RUNS = 24;
+/** Of mutations, while any are waiting. */
+const SWEEP_SHARE = 0.25;
 /** After this many, the usual time of an execution is taken to be known. */
 const TIMED_RUNS = 10;
 const BURST_SECONDS = 0.002;
@@ -56,7 +58,8 @@ class Search {
   *search(request, watcher) {
     const { runner, ledger } = this;
     const { dictionary } = this.generator;
-    if (request.tokens.length) dictionary.add(dictionary.compared, request.tokens.map(decodeChoice));
+    if (request.tokens.length)
+      dictionary.add(dictionary.compared, request.tokens.map(decodeChoice));
     this.#focus = /** @type {import("./types").Input[]} */ (request.seeds).flatMap(
       ({ choices }) => ledger.seeds.get(choices.join()) ?? [],
     );
@@ -102,22 +105,30 @@ class Search {
   }
 
   #propose() {
-    const { generator } = this;
-    const { corpus } = this.ledger;
-    generator.restyle(this.#executions < SMALL_RUNS);
-    let seed = this.#focus.length > 0 ? generator.pick(this.#focus) : null;
-    let shelf;
-    if (corpus.seeds.length > 0) {
-      if (this.#mutates && generator.random() >= corpus.freshShare) seed ??= corpus.pick();
-      const { shelves } = seed ?? generator.pick(corpus.seeds);
-      const leans = generator.random() >= 0.4;
-      if (leans) shelf = this.#near ?? (shelves.length > 0 ? generator.pick(shelves) : undefined);
-    }
-    generator.dictionary.leanTo(shelf);
-    this.#origin = seed === null ? "random" : "mutation";
+    this.generator.restyle(this.#executions < SMALL_RUNS);
+    const prefix = this.#prefix();
+    this.#origin = prefix === NO_PREFIX ? "random" : "mutation";
     this.#rare = null;
-    this.#draws = new Draws(seed === null ? NO_PREFIX : this.mutator.mutate(seed), generator);
-    return this.#draws;
+    return (this.#draws = new Draws(prefix, this.generator));
+  }
+
+  #prefix() {
+    const { generator } = this;
+    const { corpus, sweeps } = this.ledger;
+    if (corpus.seeds.length === 0) {
+      generator.dictionary.leanTo(undefined);
+      return NO_PREFIX;
+    }
+    let seed = this.#focus.length > 0 ? generator.pick(this.#focus) : null;
+    if (seed === null && this.#mutates && generator.random() >= corpus.freshShare) {
+      const variant = generator.random() < SWEEP_SHARE && sweeps.next();
+      if (variant) return variant;
+      seed = corpus.pick();
+    }
+    const { shelves } = seed ?? generator.pick(corpus.seeds);
+    const leans = (shelves.length > 0 || this.#near) && generator.random() >= 0.4;
+    generator.dictionary.leanTo(leans ? (this.#near ?? generator.pick(shelves)) : undefined);
+    return seed === null ? NO_PREFIX : this.mutator.mutate(seed);
   }
 
   /** @type {(request: Message, watcher: Watcher | null) => Steps<Message>} */
@@ -146,7 +157,12 @@ class Search {
   #finish(watcher) {
     const work = Math.floor(this.#work + (watcher?.work ?? 0)) + 1;
     this.#work = 0;
-    return { ...this.ledger.flush(), work, began: this.runner.began, watched: watcher?.report() ?? null };
+    return {
+      ...this.ledger.flush(),
+      work,
+      began: this.runner.began,
+      watched: watcher?.report() ?? null,
+    };
   }
 }
 

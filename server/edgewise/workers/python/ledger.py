@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import math
-from collections import Counter, defaultdict
+import inspect
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from edgewise.digests import input_id
@@ -12,8 +12,10 @@ from edgewise.workers.python import literals, probes
 from edgewise.workers.python.adapter.fast_data import LARGEST_INPUT, FastData
 from edgewise.workers.python.descriptions import arguments_source, describe_run, show_arguments
 from edgewise.workers.python.generation.corpus import Corpus, Seed
+from edgewise.workers.python.generation.frontier import Ending, Frontier
 from edgewise.workers.python.generation.harvest import Harvest
 from edgewise.workers.python.generation.novelty import Novelty
+from edgewise.workers.python.generation.sweeps import Sweeps
 
 if TYPE_CHECKING:
     from edgewise.workers.python.channel import Message
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
 MOST_REPORTS_OF_A_KIND = 3
 REMEMBERED_PROBES = 2_000_000
 EASY_EXECUTIONS = 3000
-MOST_FINDS_BEHIND_A_GATE = 24
 DISCARDED_WEIGHT = 0.2
 
 
@@ -31,25 +32,24 @@ class Ledger:
     def __init__(self, runner: Runner, loader: Loader) -> None:
         self._runner = runner
         self._loader = loader
-        self.totals: Counter[int] = Counter()
-        self.corpus = Corpus(self.totals, runner.generator.random)
+        names = getattr(inspect.unwrap(runner.test), "__globals__", {})
+        self._test_path = loader.relative(names.get("__file__", ""))
+        self._totals: Counter[int] = Counter()
+        self.corpus = Corpus(runner.generator.random)
+        self.sweeps = Sweeps()
         self.seeds: dict[str, Seed] = {}
         self.urgent = False
         """The batch holds something that the core should hear of at once."""
-        self._admitted, self._discarded = Novelty(), Novelty()
-        self._paths: dict[int, tuple[int, ...]] = {}
+        self._frontier, self._discarded = Frontier(), Novelty()
+        self._paths: dict[int, tuple[Ending, tuple[int, ...]]] = {}
         """The probes of paths seen before, by hash. A repeat of one is only counted."""
         self._path_room = REMEMBERED_PROBES
         self._repeats: list[int] = []
-        self._passed: list[int] = []
-        """The distinct probes of each execution that was no repeat."""
         self._statuses: Counter[str] = Counter()
         self._runs: list[Message] = []
         self._reports: Counter[str] = Counter()
         self._covered: set[int] = set()
-        self._gates: dict[int, Novelty] = {}
         self._executions = 0
-        self._smallest: defaultdict[int, float] = defaultdict(lambda: math.inf)
         self._functions: set[int] = set()
         self._new_functions: list[int] = []
         self._only_discarded: set[int] = set()
@@ -76,18 +76,15 @@ class Ledger:
 
         self._statuses[status] += 1
         rare: list[int] = []
-        first = False
+        first, totals = False, self._totals
         if status in ("passed", "failed"):
             passes = Counter(hits)
-            self._passed += passes
-            rare = self._admitted.new_probes(passes)
+            ending = self._frontier.ending_of(passes)
+            rare, totals = self._frontier.advance(passes, data.length, ending), ending.totals
             if first := bool(rare) and not self._covered.issuperset(rare):
                 self._cover(passes, origin)
-            if self._gates and not passes.keys().isdisjoint(self._gates):
-                rare += self._new_behind_gates(passes)
-            rare += self._smaller_way_to(passes, data.length)
             if self._path_room > 0 and path not in self._paths:
-                self._paths[path] = tuple(passes)
+                self._paths[path] = ending, tuple(passes)
                 self._path_room -= len(passes) + 8
         elif status == "discarded" and data.length <= LARGEST_INPUT:
             self._only_discarded.update(hits)
@@ -104,9 +101,11 @@ class Ledger:
         run["novel"], run["flagged"] = bool(rare), flagged
         if (rare or keep) and example is None and status in ("passed", "failed", "discarded"):
             weight = DISCARDED_WEIGHT if status == "discarded" else 2.0 if first or keep else 1.0
-            self.keep(
-                input_id(run["input"]["choices"]), Seed(data, rare, len(hits) / 8 + 20, weight)
-            )
+            seed = Seed(data, rare, totals, len(hits) / 8 + 20, weight)
+            if self.seeds.setdefault(input_id(run["input"]["choices"]), seed) is seed:
+                self.corpus.add(seed)
+                if first:
+                    self.sweeps.add(seed)
         if first or trouble or keep:
             run["shown"] = show_arguments(self._runner, data.values, example)
         if first or keep:
@@ -114,20 +113,9 @@ class Ledger:
                 run["source"] = arguments_source(self._runner, data.values, example).text
         self._runs.append(run)
 
-    def keep(self, identity: str, seed: Seed) -> None:
-        if identity not in self.seeds:
-            self.seeds[identity] = seed
-            self.corpus.add(seed)
-
     def flush(self) -> Message:
         """The batch since the last flush."""
-        counts = Counter(self._passed)
-        for path, count in Counter(self._repeats).items():
-            self._statuses["passed"] += count
-            passed = self._paths[path]
-            counts.update(passed if count == 1 else dict.fromkeys(passed, count))
-        self._repeats.clear()
-        self.totals.update(counts)
+        counts = self._count_passes()
         self._executions += self._statuses.total()
         sources = self._untold("sources", set(self._loader.sources))
         batch = {
@@ -141,9 +129,24 @@ class Ledger:
             "unsupported": self._loader.unsupported,
         }
         self._statuses.clear()
-        self._passed.clear()
         self._runs, self._new_functions, self.urgent = [], [], False
         return batch
+
+    def _count_passes(self) -> Counter[int]:
+        """For each probe, how many executions have passed it since the last flush."""
+        by_ending = {each: Counter(each.unflushed) for each in self._frontier.endings.values()}
+        for path, count in Counter(self._repeats).items():
+            self._statuses["passed"] += count
+            ending, passed = self._paths[path]
+            by_ending[ending].update(passed if count == 1 else dict.fromkeys(passed, count))
+        self._repeats.clear()
+        counts: Counter[int] = Counter()
+        for ending, own in by_ending.items():
+            ending.unflushed.clear()
+            ending.totals.update(own)
+            counts.update(own)
+        self._totals.update(counts)
+        return counts
 
     def _untold(self, name: str, known: set) -> list:  # type: ignore[type-arg]
         untold = known - self._told[name]
@@ -158,34 +161,18 @@ class Ledger:
         self.urgent |= self._reports[kind] == 1
         return self._reports[kind] <= MOST_REPORTS_OF_A_KIND
 
-    def _smaller_way_to(self, passes: Counter[int], size: int) -> list[int]:
-        """Probes that only larger inputs had reached. Small seeds are better seeds."""
-        smallest, enough = self._smallest, 1.3 * size + 1
-        if max(map(smallest.__getitem__, passes), default=0) <= enough:
-            return []
-        bettered = [probe for probe in passes if smallest[probe] > enough]
-        smallest.update(dict.fromkeys(bettered, size))
-        return bettered
-
-    def _new_behind_gates(self, passes: Counter[int]) -> list[int]:
-        """Code that other inputs cover is explored again by those that pass a hard-won edge."""
-        gates = sorted(self._gates.keys() & passes.keys())
-        new = [gate for gate in gates if self._gates[gate].new_probes(passes)]
-        for gate in new:
-            if self._gates[gate].finds > MOST_FINDS_BEHIND_A_GATE:
-                del self._gates[gate]
-        return new
-
     def _cover(self, passes: Counter[int], origin: str) -> None:
         new = [probe for probe in passes if probe not in self._covered]
         if origin == "solver" or self._executions > EASY_EXECUTIONS:
-            self._gates[new[-1]] = Novelty()
+            self._frontier.add_gate(new[-1])
         self._covered.update(new)
         self._harvest.add(new)
         for entry in map(self._loader.owner.get, new):
             if entry is not None and entry not in self._functions:
                 self._functions.add(entry)
                 self._new_functions.append(entry)
+                if self._loader.functions[entry]["path"] == self._test_path:
+                    self._frontier.add_check(self._loader.functions[entry])
 
     def _set_apart(self) -> None:
         if not self._apart.issuperset(probes.apart):

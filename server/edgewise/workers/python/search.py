@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 SMALL_RUNS = 24
 """The first inputs are small, because the first to reach an edge becomes its seed."""
+SWEEP_SHARE = 0.25
+"""Of mutations, while any are waiting."""
 RESEEDED_RUNS = 50
 TIMED_RUNS = 10
 """After this many, the usual time of an execution is taken to be known."""
@@ -52,31 +54,36 @@ class Search:
         dictionary.add(dictionary.general, [*framework_constants(), *common_shapes()])
 
     def search(self, request: Message, watcher: Watcher | None) -> Message:
-        generator, ledger, corpus = self._generator, self._ledger, self._ledger.corpus
+        generator, ledger = self._generator, self._ledger
         dictionary = generator.dictionary
         if request["tokens"]:
             dictionary.add(dictionary.compared, decode_choices(request["tokens"]))
         mode, most_work, admissions = request["mode"], request["work"], request["executions"]
         identities = (input_id(each["choices"]) for each in request["seeds"])
         focus = [ledger.seeds[each] for each in identities if each in ledger.seeds]
-        random, pick = generator.random, generator.integers.pick
         started = monotonic()
         end = started + request["seconds"]
 
         while admissions > 0 and self._work < most_work and not ledger.urgent:
             generator.restyle(small=self._executions < SMALL_RUNS)
-            seed = None
-            if focus:
-                seed = pick(focus)
-            elif mode != "random" and corpus.seeds and random() >= corpus.fresh_share:
-                seed = corpus.pick()
-            dictionary.lean_to(self._shelf_near(seed, request["near"]))
-            prefix, origin = (self._mutator.mutate(seed), "mutation") if seed else ([], "random")
+            prefix = self._propose(mode, focus, request["near"])
+            origin = "mutation" if prefix else "random"
             if self._execute(prefix, origin, watcher).status in ADMITTED:
                 admissions -= 1
             if monotonic() > end or self._executions == TIMED_RUNS or self._runner.is_exhausted:
                 break
         return self._finish(watcher, started)
+
+    def _propose(self, mode: str, focus: list[Seed], near: int | None) -> list[Any]:
+        """The choices that an input starts with. A fresh one has none."""
+        generator, ledger, corpus = self._generator, self._ledger, self._ledger.corpus
+        seed = generator.integers.pick(focus) if focus else None
+        if not seed and mode != "random" and generator.random() >= corpus.fresh_share:
+            if generator.random() < SWEEP_SHARE and (variant := ledger.sweeps.next()):
+                return variant
+            seed = corpus.pick() if corpus.seeds else None
+        generator.dictionary.lean_to(self._shelf_near(seed, near))
+        return self._mutator.mutate(seed) if seed else []
 
     def _shelf_near(self, seed: Seed | None, function: int | None) -> Shelf | None:
         """Often, that of a function for whose sake this seed, or any, was kept."""

@@ -19,6 +19,8 @@ class Seed {
   items = [];
   /** @type {import("./dictionary.js").Shelf[]} Of the functions for whose sake it is kept. */
   shelves = [];
+  /** @type {{totals: ArrayLike<number>}} How many executions like it have passed each probe. */
+  alike = { totals: [] };
 
   /**
    * @param {import("../adapter/draws.js").Draws} draws
@@ -64,13 +66,9 @@ class Corpus {
   #totals = [];
   #picksLeft = 0;
 
-  /**
-   * @param {import("./source.js").Source} source
-   * @param {(probe: number) => number} countOf How many executions have passed a probe.
-   */
-  constructor(source, countOf) {
+  /** @param {import("./source.js").Source} source */
+  constructor(source) {
     this.source = source;
-    this.countOf = countOf;
   }
 
   /** @param {Seed} seed */
@@ -114,9 +112,9 @@ class Corpus {
    * Small, quick, little-used seeds that reach rarely reached code come first.
    * @param {Seed} seed
    */
-  #promise({ rareProbes, weight, picks }) {
+  #promise({ rareProbes, alike, weight, picks }) {
     let rarest = rareProbes.length > 0 ? Infinity : UNRANKED_COUNT;
-    for (const probe of rareProbes) rarest = Math.min(rarest, this.countOf(probe));
+    for (const probe of rareProbes) rarest = Math.min(rarest, alike.totals[probe] ?? 0);
     return weight / Math.sqrt((rarest + 4) * (picks + 16));
   }
 }

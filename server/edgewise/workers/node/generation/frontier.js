@@ -5,6 +5,35 @@ const { MOST_SLOTS } = require("../edges/tally.js");
 const { NONE, Novelty } = require("./novelty.js");
 
 const MOST_FINDS_BEHIND_A_GATE = 24;
+const MOST_REFUSALS = 4;
+
+/**
+ * The executions whose check ended in one way. A check often gives up on an input that the code
+ * refuses, and then tests none of what that input passed. So whether a probe is new, or rare, is
+ * judged for each ending apart.
+ */
+class Ending {
+  totals = new Float64Array(0);
+
+  /**
+   * @param {import("../edges/tally.js").Tally} passes
+   * @returns {readonly number[]} The slots that none had passed.
+   */
+  count({ slots, length }) {
+    let found = NONE;
+    for (let index = 0; index < length; index++) {
+      const slot = slots[index];
+      if (slot >= this.totals.length) {
+        const old = this.totals;
+        (this.totals = new Float64Array(2 * slot + 1)).set(old);
+      }
+      if (this.totals[slot]++ > 0) continue;
+      if (found === NONE) found = [];
+      /** @type {number[]} */ (found).push(slot);
+    }
+    return found;
+  }
+}
 
 class Frontier {
   /** By slot: how many executions have passed it. */
@@ -16,6 +45,12 @@ class Frontier {
   #novelty = new Novelty();
   /** @type {{slot: number, novelty: Novelty}[]} */
   #gates = [];
+  /** @type {{slot: number, handles: boolean}[]} The edges of the test's own file. */
+  #ofCheck = [];
+  /** @type {Map<number, Ending>} */
+  #endings = new Map();
+  /** @type {{totals: ArrayLike<number>}} The executions that are like the last admitted one. */
+  alike = this;
 
   /**
    * @param {import("../edges/tally.js").Tally} passes
@@ -39,6 +74,10 @@ class Frontier {
       }
     }
     if (bettered) rare = rare.concat(bettered);
+    if (this.#ofCheck.length > 0) {
+      const unchecked = (this.alike = this.#endingOf(passes)).count(passes);
+      if (unchecked !== NONE) rare = rare.concat(unchecked);
+    }
     const behind = this.#newBehindGates(passes);
     return behind === NONE ? rare : rare.concat(behind);
   }
@@ -49,6 +88,26 @@ class Frontier {
    */
   addGate(slot) {
     this.#gates.push({ slot, novelty: new Novelty() });
+  }
+
+  /** @param {number} slot @param {boolean} handles Whether the edge is into a `catch`. */
+  addEdgeOfCheck(slot, handles) {
+    this.#ofCheck.push({ slot, handles });
+  }
+
+  /** @param {import("../edges/tally.js").Tally} passes */
+  #endingOf(passes) {
+    let last = 0;
+    let refusals = 0;
+    for (const { slot, handles } of this.#ofCheck) {
+      const count = passes.counts[slot];
+      if (count > 0 && slot > last) last = slot;
+      if (handles) refusals += count;
+    }
+    const key = last * (MOST_REFUSALS + 1) + Math.min(refusals, MOST_REFUSALS);
+    let ending = this.#endings.get(key);
+    if (ending === undefined) this.#endings.set(key, (ending = new Ending()));
+    return ending;
   }
 
   /** @param {import("../edges/tally.js").Tally} passes */

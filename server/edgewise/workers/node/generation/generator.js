@@ -11,6 +11,8 @@ const { Times } = require("./times.js");
 
 const { floor, log, min } = Math;
 const TINY = [0, 0, 0, 0, 0, 0.1, 0.3, 0.6, 0.95];
+/** Below zero, values are spread evenly, as a bug at a single date or code needs. */
+const TINY_OR_EVEN = [-0.45, ...TINY];
 /** How many items a collection has on average, beyond those that it must have. */
 const EXTRA_ITEMS = [0.7, 1, 1.5, 2, 2, 3, 3, 4, 5, 5, 8, 16];
 // Past this many choices an input's collections wind down. Larger sizes are rarer in proportion,
@@ -44,7 +46,7 @@ class Generator extends Source {
 
   /** @param {boolean} small */
   restyle(small = false) {
-    this.integers.tiny = this.floats.tiny = this.pick(TINY);
+    this.integers.tiny = this.floats.tiny = this.pick(small ? TINY : TINY_OR_EVEN);
     this.#extraItems = small ? 1 : this.pick(EXTRA_ITEMS);
     this.#room = this.pick(ROOMS);
     const { texts } = this;

@@ -52,7 +52,9 @@ class Integers extends Source {
     else if (kind < 0.65) value = this.#fewDigits(width);
     else if (kind < 0.7) value = this.#multiple(width);
     else if (kind < 0.8) {
-      return this.#near(this.word(this.dictionary.words.integers) ?? 0) * (this.random() < 0.85 ? 1 : -1);
+      return (
+        this.#near(this.word(this.dictionary.words.integers) ?? 0) * (this.random() < 0.85 ? 1 : -1)
+      );
     } else if (kind < 0.9 && Number.isInteger((value = this.earlier(earlier, "number")))) {
       return this.random() < 0.5 ? value : this.nudge(value);
     } else {

@@ -18,7 +18,7 @@ const NUMERAL_BOUNDS = [9, 99, 99, 9999, 1e10, 2 ** 53];
 const PADDINGS = [1, 1, 1, 2, 4];
 const REACHES = [256, 0x800, 0x3000, 0x10000, 0x110000];
 const DIGITS = /[0-9]{1,15}/g;
-const BLANKS = "\n\n \t\r\0";
+const BLANKS = "\n\n \t\r\0\ufeff";
 const SHIFTS = [1, -1, 2, -2, 16, 128];
 /** @type {[number, number, string][]} With characters that some tests take for one of the range. */
 const LOOKALIKES = [
@@ -110,7 +110,8 @@ class Texts extends Source {
   /** @param {Alphabet} alphabet */
   #piece(alphabet) {
     const kind = this.random();
-    const piece = kind < 0.45 ? this.#word() : kind < 0.57 && this.word(this.dictionary.words.characters);
+    const piece =
+      kind < 0.45 ? this.#word() : kind < 0.57 && this.word(this.dictionary.words.characters);
     const fits = piece && alphabet.has(Number(piece.codePointAt(0)));
     return fits ? piece : this.pick(this.#characters(alphabet));
   }
@@ -122,7 +123,8 @@ class Texts extends Source {
     if (own) return [...own];
     if (kind < 0.9 && alphabet.classes.length > 0) return this.pick(alphabet.classes);
     const reach = min(alphabet.size, this.pick(REACHES));
-    return [0, 1, 2].map(() => alphabet.at(this.below(reach)));
+    const length = this.small ? 3 : this.pick([2, 3, 12]);
+    return Array.from({ length }, () => alphabet.at(this.below(reach)));
   }
 
   #word() {
@@ -156,7 +158,7 @@ class Texts extends Source {
   edit(text, alphabet, donor) {
     const special = this.random();
     if (special < 0.02) {
-      return special < 0.014 ? text + this.pick(BLANKS) : this.pick(BLANKS) + text;
+      return special < 0.012 ? text + this.pick(BLANKS) : this.pick(BLANKS) + text;
     }
     const renumbered = special < 0.16 ? this.#renumber(text) : text;
     if (renumbered !== text) return renumbered;
@@ -174,7 +176,9 @@ class Texts extends Source {
     if (kind < 0.16 || !text) return before + this.#piece(alphabet) + middle + after;
     if (kind < 0.24) return text + this.#piece(alphabet);
     if (kind < 0.28) return this.#piece(alphabet) + text;
-    if (kind < 0.39) return before + this.#piece(alphabet) + after;
+    if (kind < 0.36) return before + this.#piece(alphabet) + after;
+    // Everywhere, since quotes and names must change together.
+    if (kind < 0.39) return text.split(middle[0] ?? text[0]).join(this.#piece(alphabet));
     if (kind < 0.49) {
       const at = this.below(text.length);
       return text.slice(0, at) + this.#similar(text.charCodeAt(at)) + text.slice(at + 1);

@@ -19,7 +19,12 @@ MOST_DONORS = 64
 
 class Seed:
     def __init__(
-        self, data: FastData, rare_probes: Iterable[int], work: float, weight: float
+        self,
+        data: FastData,
+        rare_probes: Iterable[int],
+        totals: Counter[int],
+        work: float,
+        weight: float,
     ) -> None:
         self.values = data.values
         self.limits = data.limits
@@ -27,19 +32,20 @@ class Seed:
         self.scalars = [index for index in self.free if data.limits[index][0] != "boolean"]
         self.spans = [span for span in dict.fromkeys(data.choice_spans) if span[2] > span[1]]
         self.rare_probes = tuple(rare_probes)
+        self.totals = totals
+        """How many executions like it have passed each probe."""
         self.size = data.length
         self.weight = weight / (work + 2 * self.size)
         self.picks = 0
 
 
 class Corpus:
-    def __init__(self, counts: Counter[int], random: Callable[[], float]) -> None:
+    def __init__(self, random: Callable[[], float]) -> None:
         self.seeds: list[Seed] = []
         self.donors: dict[int, list[list[Any]]] = {}
         """Runs of choices by the label of the strategy that drew them."""
         self.fresh_share = 0.5
         """Of inputs. The more shapes the code tells apart, the less a fresh input can do."""
-        self._counts = counts
         self._random = random
         self._totals: list[float] = []
         self._picks_left = 0
@@ -70,5 +76,5 @@ class Corpus:
 
     def _promise(self, seed: Seed) -> float:
         """Small, quick, little-used seeds that reach rarely reached code come first."""
-        rarest = min(map(self._counts.__getitem__, seed.rare_probes), default=1000)
+        rarest = min(map(seed.totals.__getitem__, seed.rare_probes), default=1000)
         return float(seed.weight / ((rarest + 4) * (seed.picks + 16)) ** 0.5)

@@ -9,7 +9,8 @@ from edgewise.workers.python.generation.floats import Floats
 from edgewise.workers.python.generation.integers import Integers
 from edgewise.workers.python.generation.texts import Binaries, Strings
 
-_TINY = (0.0, 0.0, 0.0, 0.0, 0.0, 0.1, 0.3, 0.6, 0.95)
+# Below zero, values are spread evenly, as a bug at a single date or code needs.
+_TINY = (-0.45, -0.45, 0.0, 0.0, 0.0, 0.0, 0.1, 0.3, 0.6, 0.95)
 # A collection goes on with its own probability raised to one of these powers.
 _BREVITY = (0.3, 0.7, 1.0, 1.0, 1.0, 1.5, 2.0, 2.0, 3.0, 3.0, 4.0, 6.0)
 _RARE = (0.0, 0.02, 0.05, 0.1, 0.2)

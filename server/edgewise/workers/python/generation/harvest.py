@@ -39,7 +39,7 @@ class Harvest:
         self._files: dict[str, _File] = {}
         self._modules: dict[str, ModuleType] = {}
         """Those under test, by name."""
-        self._by_path: dict[str, ModuleType] = {}
+        self._find_modules()
 
     def add(self, probes: Iterable[int]) -> None:
         for entry in map(self._loader.owner.get, probes):
@@ -56,15 +56,22 @@ class Harvest:
         named = self._files[site["path"]].named_in(site["line"], site["last_line"])
         dictionary.add_function(entry, [*own, *named])
 
+    def _find_modules(self) -> None:
+        for name, module in list(sys.modules.items()):
+            origin = vars(module).get("__file__") if type(module) is ModuleType else None
+            if isinstance(origin, str) and self._loader.has_loaded(origin):
+                self._modules[name] = module
+        self._sources_seen = len(self._loader.sources)
+
     def _open(self, path: str, literals: Iterable[Entry]) -> _File:
-        if path not in self._by_path:
-            for name, module in list(sys.modules.items()):
-                origin = vars(module).get("__file__") if type(module) is ModuleType else None
-                if isinstance(origin, str) and self._loader.has_loaded(origin):
-                    self._modules[name] = self._by_path[self._loader.relative(origin)] = module
-        namespace = vars(self._by_path[path]) if path in self._by_path else {}
-        text = self._loader.source(namespace["__file__"]) if namespace else ""
-        return _File(namespace, text, literals, self._modules)
+        loader, name = self._loader, path.rpartition("/")[2]
+        if self._sources_seen != len(loader.sources):
+            self._find_modules()
+        for namespace in map(vars, self._modules.values()):
+            origin = namespace.get("__file__", "")
+            if origin.endswith(name) and loader.relative(origin) == path:
+                return _File(namespace, loader.source(origin), literals, self._modules)
+        return _File({}, "", literals, self._modules)
 
 
 class _File:
@@ -97,7 +104,8 @@ class _File:
         return self._held(tables, _MOST_NEAR_A_FUNCTION)
 
     def _held(self, roots: list[Any], most: int) -> Iterator[Entry]:
-        pending, seen = deque(roots), set()
+        pending = deque(roots)
+        seen: set[int] = set()
         while pending and len(seen) < most:
             value = pending.popleft()
             if id(value) in seen:

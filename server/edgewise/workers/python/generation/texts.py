@@ -25,7 +25,7 @@ _NUMERALS = ("0", "1", "00", "10", "-1", "007", "255", "256", "1.5", "1e3", "0x1
 _DIGITS = re.compile("[0-9]{1,30}")
 _TOKEN = re.compile(r"\w+|.", re.DOTALL)
 _REACHES = (256, 0x800, 0x3000, 0x10000, 0x20000, 0x20000, 0x110000)
-_BLANKS = "\n\n \t\r\0"
+_BLANKS = "\n\n \t\r\0\ufeff"
 # With characters that pass for one of the range in `isdigit`, `isalpha` or a change of case.
 _LOOKALIKES = (
     ("0", 10, "\xb2\u0663\uff11\u2460"),
@@ -135,8 +135,11 @@ class Texts(Source, Generic[AnyStr]):
             return before + self.piece(alphabet) + middle + after
         if kind < 0.28:
             return text + self.piece(alphabet) if kind < 0.24 else self.piece(alphabet) + text
-        if kind < 0.39:
+        if kind < 0.36:
             return before + self.piece(alphabet) + after
+        if kind < 0.39:
+            # Everywhere, since quotes and names must change together.
+            return text.replace(middle[:1] or text[:1], self.piece(alphabet))
         if kind < 0.49:
             at = self.below(len(text))
             return text[:at] + self._similar(text[at : at + 1]) + text[at + 1 :]
@@ -196,7 +199,7 @@ class Strings(Texts[str]):
         if not alphabet.size:
             return ("",)
         reach = min(alphabet.size, self.pick(_REACHES))
-        return [chr(alphabet.characters[self.below(reach)]) for _ in range(3)]
+        return [chr(alphabet.characters[self.below(reach)]) for _ in range(self.pick((2, 3, 12)))]
 
     def _word(self) -> str | None:
         kind = self.random()
@@ -237,7 +240,7 @@ class Strings(Texts[str]):
         kind = self.random()
         if kind < 0.02:
             blank = self.pick(_BLANKS)
-            return text + blank if kind < 0.014 else blank + text
+            return text + blank if kind < 0.012 else blank + text
         if kind < 0.16 and (numerals := list(_DIGITS.finditer(text))):
             old = self.pick(numerals)
             nudged = str(self._integers.nudge(int(old[0]))).zfill(len(old[0]))
