@@ -3,6 +3,7 @@
 
 const { resolve } = require("node:path");
 const { argumentsSource, describeRun, showArguments } = require("./descriptions.js");
+const { hasFailure } = require("./execution.js");
 const { Corpus, Seed, sizeOf } = require("./generation/corpus.js");
 const { Frontier } = require("./generation/frontier.js");
 const { Harvest } = require("./generation/harvest.js");
@@ -182,9 +183,9 @@ class Ledger {
   }
 
   /** @param {Execution} execution */
-  #isNews({ status, error }) {
-    const hasFailure = status === "failed" || status === "definition-error";
-    const kind = hasFailure ? status + this.runner.failures.key(error) : status;
+  #isNews(execution) {
+    const { status, error } = execution;
+    const kind = hasFailure(execution) ? status + this.runner.failures.key(error) : status;
     const count = (this.#reports.get(kind) ?? 0) + 1;
     this.#reports.set(kind, count);
     this.urgent ||= count === 1;

@@ -155,8 +155,8 @@ class Ledger:
 
     def _is_news(self, execution: Execution) -> bool:
         kind = execution.status
-        if execution.error is not None and kind in ("failed", "definition-error"):
-            kind += self._runner.failures.key(execution.error)
+        if execution.failure is not None:
+            kind += self._runner.failures.key(execution.failure)
         self._reports[kind] += 1
         self.urgent |= self._reports[kind] == 1
         return self._reports[kind] <= MOST_REPORTS_OF_A_KIND

@@ -179,4 +179,4 @@ function makeCommands(commands, cursor) {
   return commands.buildValueFor(items, false);
 }
 
-module.exports = { makeArray, makeCommands, makeFiltered, makeOneOf, optionsOf };
+module.exports = { makeArray, makeCommands, makeFiltered, makeOneOf };

@@ -7,6 +7,7 @@ const {
   isFunction,
   isMember,
   keyName,
+  returnsOf,
   stringValue,
   walk,
 } = require("../syntax/walk.js");
@@ -78,15 +79,9 @@ class Roles {
  * @param {Node} fn
  * @returns {Node[]}
  */
-function results({ body }) {
-  if (body.type !== "BlockStatement") return [body];
-  /** @type {Node[]} */
-  const found = [];
-  walk(body, (node) => {
-    if (node.type === "ReturnStatement" && node.argument) found.push(node.argument);
-    return !isFunction(node);
-  });
-  return found;
+function results(fn) {
+  if (fn.body.type !== "BlockStatement") return [fn.body];
+  return returnsOf(fn).flatMap((each) => each.argument ?? []);
 }
 
 /**

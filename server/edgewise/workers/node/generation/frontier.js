@@ -6,6 +6,9 @@ const { NONE, Novelty } = require("./novelty.js");
 
 const MOST_FINDS_BEHIND_A_GATE = 24;
 const MOST_REFUSALS = 4;
+/** A test file that holds the code under test too has many. The later ones count as one. */
+const MOST_ENDINGS = 12;
+const MOST_EDGES_OF_CHECK = 32;
 
 /**
  * The executions whose check ended in one way. A check often gives up on an input that the code
@@ -92,7 +95,7 @@ class Frontier {
 
   /** @param {number} slot @param {boolean} handles Whether the edge is into a `catch`. */
   addEdgeOfCheck(slot, handles) {
-    this.#ofCheck.push({ slot, handles });
+    if (this.#ofCheck.length < MOST_EDGES_OF_CHECK) this.#ofCheck.push({ slot, handles });
   }
 
   /** @param {import("../edges/tally.js").Tally} passes */
@@ -104,7 +107,8 @@ class Frontier {
       if (count > 0 && slot > last) last = slot;
       if (handles) refusals += count;
     }
-    const key = last * (MOST_REFUSALS + 1) + Math.min(refusals, MOST_REFUSALS);
+    let key = last * (MOST_REFUSALS + 1) + Math.min(refusals, MOST_REFUSALS);
+    if (this.#endings.size >= MOST_ENDINGS && !this.#endings.has(key)) key = 0;
     let ending = this.#endings.get(key);
     if (ending === undefined) this.#endings.set(key, (ending = new Ending()));
     return ending;

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 MOST_FINDS_BEHIND_A_GATE = 24
 MOST_REFUSALS = 4
+MOST_ENDINGS = 12
+"""A test file that holds the code under test too has many. The later ones count as one."""
 
 
 class Ending:
@@ -42,7 +44,9 @@ class Frontier:
     def ending_of(self, passes: Counter[int]) -> Ending:
         own = self._of_check.keys() & passes.keys()
         refusals = sum([passes[probe] for probe in own if self._of_check[probe]])
-        return self.endings[max(own, default=0), min(refusals, MOST_REFUSALS)]
+        key = max(own, default=0), min(refusals, MOST_REFUSALS)
+        fits = key in self.endings or len(self.endings) < MOST_ENDINGS
+        return self.endings[key if fits else (0, 0)]
 
     def advance(self, passes: Counter[int], size: int, ending: Ending) -> list[int]:
         """The probes for whose sake an input is worth keeping."""
