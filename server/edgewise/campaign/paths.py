@@ -21,6 +21,7 @@ ADVANCE_WORK = 20_000
 """An advance starts nothing new once it has cost this much."""
 FOLLOWED_CANDIDATES = 2
 MOST_REPAIRS = 2
+MOST_LEFT = 4
 MOST_GROWTH = 200
 """A candidate that is this much larger than its origin is slow to trace, and waits its turn."""
 
@@ -73,6 +74,8 @@ class Paths:
         self._bench = bench
         self._steps: set[tuple[str, bool, int]] = set()
         self._glances = Glances(bench)
+        self._left: deque[tuple[Run | None, Branch | None, int]] = deque(maxlen=MOST_LEFT)
+        """Runs that an advance had no work left to go on from."""
         self._asked: set[str] = set()
         self._replayed: dict[str, Run | None] = {}
 
@@ -84,10 +87,10 @@ class Paths:
         bench, enough = self._bench, self._bench.work + ADVANCE_WORK
         pending = deque([(run, aim, 0)])
         traces, steps, replays = 0, len(self._steps), bench.replays
-        while pending and bench.work < enough and not (traces and bench.troubles):
-            run, aim, repairs = pending.popleft()
+        while (pending or self._left) and bench.work < enough and not (traces and bench.troubles):
+            run, aim, repairs = pending.popleft() if pending else self._left.pop()
             if (trace := self._trace(run)) is None:
-                continue
+                break
             traces += 1
             if aim and repairs < MOST_REPAIRS:
                 self._replay(mended := self._glances.repair(trace, aim.trace, aim.index))
@@ -98,6 +101,8 @@ class Paths:
             for each in self._onward(trace, aims):
                 if (aimed := aims.get(each.input)) and (each.novel or aimed.needs_trace):
                     pending.append((each, Branch(trace, aimed.decision), 0))
+        # A novel run is a lead, and comes back by itself.
+        self._left += (step for step in pending if step[0] and not step[0].novel)
         if not traces:
             return "it could not be traced"
         new, answers = len(self._steps) - steps, bench.replays - replays

@@ -10,10 +10,10 @@ from edgewise.runtimes.traces import Trace
 from edgewise.solver.bisection import crossings, order
 from edgewise.solver.graph import Graph, Path, Query
 from edgewise.solver.local_search import allowance
-from edgewise.solver.moves import reach
 from edgewise.solver.pattern_inverses import examples
 from edgewise.solver.patterns import match_edge
 from edgewise.solver.points import Budget, Point
+from edgewise.solver.reaching import reach
 from edgewise.solver.smt.process import Z3Process
 from edgewise.solver.tiers import OUT_OF_RESOURCES, SEARCH_WORK, Attempt, Outcome, Status, glance
 

@@ -8,8 +8,9 @@ from typing import Literal
 
 from edgewise.solver.graph import Query
 from edgewise.solver.local_search import allowance, search
-from edgewise.solver.moves import reach
+from edgewise.solver.parities import by_parities
 from edgewise.solver.points import Exhausted, Point
+from edgewise.solver.reaching import reach
 from edgewise.solver.sampling import every_point, sample
 from edgewise.solver.smt.encoding import Encoding
 from edgewise.solver.smt.process import Z3Process
@@ -153,6 +154,10 @@ class Attempt:
             self.near.append(near)
             if self.has_text and self._shape(near) != self._shape(self.start):
                 starts.insert(0, near)
+        if self.needs_bits and (point := by_parities(self.start, self.query)):
+            if point.meets(self.query.constraints):
+                return Outcome("sat", "parities", [point])
+            self.near.append(point)
         if self.is_plain_text and not self.effort:
             return Outcome("unknown", "local")  # z3, tied to one length, seldom does better.
         if self.has_dates and (sampled := self._sample()):

@@ -158,15 +158,16 @@ def _strip_start(s: Script, now: Now, text: Text, chars: Text) -> Text:
 def _is_class(s: Script, now: Now, text: Text, _: Text) -> Scalar:
     name = now.operands[1]
     test, ends = CLASSES[name]
-    members = []
+    members, spoilers = [], []
     for code, char in zip(text, now.operands[0], strict=True):
         is_ascii = _ascii_or_same(s, code, char)
         members.append(s("ite", is_ascii, inside(s, code, ranges(ends)), test(char)))
+        if name in ("upper", "lower"):
+            other_case = inside(s, code, ranges(ends.swapcase()))
+            spoilers.append(s("ite", is_ascii, other_case, not test(char + ends)))
     if name not in ("upper", "lower"):
         return s("all", bool(text) or test(""), *members)
-    s.narrow(_within(s, text, "\x00\x7f"))
-    opposite = ranges(ends.swapcase())
-    return s("all", s("any", *members), *(s("not", inside(s, code, opposite)) for code in text))
+    return s("all", s("any", *members), s("not", s("any", *spoilers)))
 
 
 def _within(s: Script, text: Text, ends: str) -> Scalar:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from types import GeneratorType
 from typing import Any
 
-from edgewise.workers.python.tracing import ropes, texts
+from edgewise.workers.python.tracing import indexing, ropes
 from edgewise.workers.python.tracing.recording import Opaque, Recording
 from edgewise.workers.python.tracing.shadows import (
     FUNCTIONS,
@@ -145,9 +145,9 @@ def _split(array: bytearray, key: slice | None) -> tuple[list[Any], list[Any]]:
 
 def _read(result: Any, array: bytearray, key: Any) -> Any:
     if type(key) is slice:
-        return _made(result, [texts.item(bytes(result), _joined(array), key)])
+        return _made(result, [indexing.item(bytes(result), _joined(array), key)])
     if is_live(key):
-        return texts.item(result, _joined(array), key)
+        return indexing.item(result, _joined(array), key)
     code = _codes(array)[key]
     return code if is_live(code) else result
 

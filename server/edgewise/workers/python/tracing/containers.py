@@ -14,7 +14,7 @@ from operator import is_
 from typing import Any
 from zlib import crc32
 
-from edgewise.workers.python.tracing import ropes, texts
+from edgewise.workers.python.tracing import indexing, ropes
 from edgewise.workers.python.tracing.recording import Opaque, Recording, Term
 from edgewise.workers.python.tracing.shadows import (
     FUNCTIONS,
@@ -168,7 +168,7 @@ def _check_key(container: Any, key: Any) -> None:
             require(condition, _quietly(container.__contains__, key), "key")
     elif isinstance(key, int):
         size = length_of(container)
-        texts.check_index(len(container) if size is None else size, len(container), key)
+        indexing.check_index(len(container) if size is None else size, len(container), key)
 
 
 def _table(container: Any, key: Any) -> tuple[dict[Any, Any], Term | None]:
@@ -214,7 +214,7 @@ class Subscripted:
         if type(container) in (str, bytes):
             if type(key) is slice and any_live((key.start, key.stop)):
                 result = container[key]
-                return attempt("slice", texts.item, result, result, container, key)
+                return attempt("slice", indexing.item, result, result, container, key)
             if not is_live(key):
                 return container[key]
         if type(container) is dict:

@@ -16,10 +16,10 @@ from edgewise.workers.python.tracing.operations import (
 )
 from edgewise.workers.python.tracing.recording import Opaque, Term
 from edgewise.workers.python.tracing.shadows import (
+    CLASSES,
     FUNCTIONS,
     Model,
     decide,
-    define_shadow_class,
     is_live,
     model_function,
     model_method,
@@ -184,7 +184,7 @@ def _divmod(left: Any, right: Any, /) -> Any:
 
 def _define() -> None:
     for base in (int, float):
-        cls: Any = define_shadow_class(base)
+        cls: Any = CLASSES[base]
         define_operators(cls, base)
         MODELS[base] = (_binary, _check)
         model_method(base, "__bool__", _truth)

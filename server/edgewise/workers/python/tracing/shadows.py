@@ -207,3 +207,8 @@ def define_shadow_class(base: type) -> type:
 def _reduce(self: Any, protocol: int) -> Any:
     value = plain(self)
     return (type(value), (value,)) if type(value) in SCALARS else value.__reduce_ex__(protocol)
+
+
+# Here, so that the modules which model their methods can be imported in any order.
+for _base in (int, float, str, bytes):
+    define_shadow_class(_base)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import string
-from collections.abc import Iterator
 from typing import Any
 
-from edgewise.workers.python.tracing.known_texts import fixed_head, least_value
+from edgewise.workers.python.tracing.indexing import check_item, item, items, iterate
 from edgewise.workers.python.tracing.numbers import same
 from edgewise.workers.python.tracing.operations import (
     COMPARISONS,
@@ -21,26 +20,23 @@ from edgewise.workers.python.tracing.ropes import (
     is_inert,
     length,
     parts,
-    section,
 )
 from edgewise.workers.python.tracing.shadows import (
+    CLASSES,
     METHODS,
     Model,
     any_live,
     attempt,
     decide,
-    define_shadow_class,
     eager,
     is_live,
     model_method,
     opaque,
-    operand,
     plain,
     require,
     shadow,
     suggest,
     term,
-    within,
 )
 
 ASCII_SPACE = " \t\n\r\x0b\x0c"
@@ -69,76 +65,6 @@ def _binary(name: str, result: Any, left: Any, right: Any) -> Any:
         raise Opaque
     text, count = (right, left) if isinstance(left, int) else (left, right)
     return shadow(result, term("repeat", text, count))
-
-
-def check_index(size: Any, actual_size: int, index: Any) -> None:
-    if is_live(index):
-        fits = within(index, term("neg", size), term("sub", size, 1))
-    elif (reach := max(plain(index), ~plain(index))) < least_value(operand(size)):
-        return
-    else:
-        fits = term("lt", reach, size)
-    require(fits, -actual_size <= plain(index) < actual_size, "index")
-
-
-def _in_fixed_head(text: Any, key: Any) -> bool:
-    low, high = (
-        (0 if key.start is None else key.start, key.stop)
-        if type(key) is slice
-        else (key, plain(key) + 1)
-    )
-    if type(low) is not int or type(high) is not int:
-        return False
-    return 0 <= low < high <= len(fixed_head(operand(text)))
-
-
-def _trims_template(text: Any, key: slice) -> bool:
-    """Whether the slice takes off no more than the constant parts at the ends of the text."""
-    head, tail = (0 if is_live(part := parts(text)[end]) else len(part) for end in (0, -1))
-    if any_live((key.start, key.stop)) or not head + tail:
-        return False
-    return 0 <= (key.start or 0) <= head and (key.stop is None or -tail <= key.stop < 0)
-
-
-def _check_item(text: Any, key: Any) -> None:
-    if isinstance(key, int) and not _in_fixed_head(text, key):
-        check_index(length(text), len(text), key)
-
-
-def item(result: Any, text: Any, key: Any) -> Any:
-    if _in_fixed_head(text, key):
-        return result
-    if type(key) is slice:
-        if plain(key.step) in (None, 1):
-            if is_live(text) and _trims_template(text, key):
-                return section(text, *key.indices(len(text))[:2])
-            return shadow(result, cut(text, key.start, key.stop))
-        if (key.start, key.stop, plain(key.step)) == (None, None, -1):
-            return shadow(result, term("reverse", text))
-        places = range(*key.indices(len(text)))
-        return concatenation(result, [cut(text, place, place + 1) for place in places])
-    stop: Any = plain(key) + 1 or None
-    if is_live(key):
-        stop = term("ite", term("eq", key, -1), length(text), term("add", key, 1))
-    char = cut(text, key, stop)
-    return shadow(result, term("code", char) if type(result) is int else char)
-
-
-def _items(text: Any, places: range) -> Iterator[Any]:
-    value = plain(text)
-    for place in places:
-        char = value[place]
-        yield attempt("iter", item, char, char, text, place) if is_live(text) else char
-    if is_live(text):
-        attempt("iter", _decide_length, None, text)
-
-
-def _decide_length(text: Any) -> None:
-    decide(term("le", length(text), len(text)), True, "length", binding=False)
-
-
-def _iterate(text: Any) -> Iterator[Any]:
-    return _items(text, range(len(text))) if is_live(text) else iter(plain(text))
 
 
 def is_empty(text: Any) -> bool:
@@ -269,11 +195,11 @@ def _join(separator: Any, pieces: Any, /) -> Any:
 
 
 def _define(base: type) -> None:
-    cls: Any = define_shadow_class(base)
+    cls: Any = CLASSES[base]
     define_operators(cls, base)
     MODELS[base] = (_binary, None)
-    cls.__iter__ = _iterate
-    cls.__reversed__ = lambda text: _items(text, range(len(text))[::-1])
+    cls.__iter__ = iterate
+    cls.__reversed__ = lambda text: items(text, range(len(text))[::-1])
     cls.__bool__ = lambda text: not is_empty(text)
     cls.join = METHODS[base, "join"] = eager(_join)
     suffix = "" if base is str else "_ascii"
@@ -301,7 +227,7 @@ def _define(base: type) -> None:
         models[f"is{name}"] = _is_class(name)
     for name, model in models.items():
         model_method(base, name, model)
-    model_method(base, "__getitem__", item, _check_item)
+    model_method(base, "__getitem__", item, check_item)
     model_method(base, "index", _find, _check_present)
     model_method(base, "rindex", _find_last, _check_present)
 
