@@ -108,6 +108,7 @@ GATES = {
     "long list": "len(xs) == 23 and xs[22] - xs[3] == 40404",
     "sum": "len(xs) > 2 and sum(xs) == 2999 and max(xs) < 1001",
     "records": "any(row['kind'] == 'refund' and row['sum'] == -31337 for row in rows)",
+    "through JSON": "json.loads(json.dumps({'k': [s, (n,)]}))['k'][1][0] * 3 == 999_111",
     "dictionary": "options.get('retries') == 8191",
     "leap day": "(due := d + timedelta(1000)).day == 29 and due.month == 2 and d.year == 2093",
     "week year": "d.isocalendar()[1] == 53 and d.month == 1 and d.day == 3",

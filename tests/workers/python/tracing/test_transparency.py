@@ -35,7 +35,7 @@ USES = """
     bytearray(v); type(bytearray(v)); list(bytearray(v)); v + bytearray(v); bytearray(v, 'ascii')
     pickle.dumps(bytearray(v)); hash(bytearray(v)); bytearray(v) == v; bytearray(v)[::-1]
     bytearray([v]) * 2; bytearray(v).split(); v in bytearray(v); v.join([bytearray(v), v])
-    {}.get(1, bytearray(v))
+    {}.get(1, bytearray(v)); json.loads(v); json.loads(json.dumps({v: (v, [v, None])}))
     io.BytesIO(v).read(1); io.StringIO(v).readline(); io.StringIO().write(v); date.fromisoformat(v)
     v.replace(microsecond=0); v.isoformat(); v.split(maxsplit=1); v.title(); tuple(v.isocalendar())
 """.replace("\n", ";")

@@ -13,6 +13,7 @@ from edgewise.workers.python.tracing import (
     conversions,  # noqa: F401 - importing a module of models registers them.
     formatting,
     hook_names,
+    json_texts,  # noqa: F401
     regexes,
     streams,  # noqa: F401
     time_zones,  # noqa: F401
