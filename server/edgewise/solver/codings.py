@@ -1,4 +1,4 @@
-"""Operators that write a text or a number in another alphabet, and their inverses."""
+"""Operators that write a text or a number in another form, and their inverses."""
 
 import base64
 import json
@@ -73,6 +73,18 @@ def significant(value: float, digits: int) -> str:
     return f"{Context(digits).create_decimal(text):.{digits - 1 - exponent}f}"
 
 
+def rotate(word: int, count: int) -> int:
+    """Its low 32 bits, to the left."""
+    shifted = word % 2**32 << count % 32
+    return (shifted | shifted >> 32) % 2**32
+
+
+def _unrotated(wanted: int, _: int, count: int) -> list[int]:
+    """As a signed word, and as an unsigned one."""
+    word = rotate(wanted, -count)
+    return [word - (word >> 31 << 32), word]
+
+
 def _percent_spellings(wanted: str, text: str) -> Iterator[str]:
     """From the fewest escapes to the most, since a filter may stand before the decoding."""
     yield _escaped(wanted, lambda char: char == "%" or not char.isascii())
@@ -108,6 +120,7 @@ CODINGS: dict[str, Callable[..., Any]] = {
     "quote_json": quote_json,
     "code_point": lambda units: ord(decode_utf16(units[:2])[0]),
     "digits": digits_of,
+    "rotate": rotate,
     "exponential": exponential,
     "significant": significant,
 }
@@ -119,6 +132,7 @@ CODING_INVERSES: dict[str, tuple[Callable[..., Iterable[Any]], ...]] = {
     "quote_json": (lambda w, text: [encode_utf16(json.loads(f'"{w}"'))],),
     "encode_utf16": (_whole_characters,),
     "code_point": (lambda w, units: [encode_utf16(chr(w) + decode_utf16(units)[1:])],),
+    "rotate": (_unrotated,),
     "exponential": (_before_rounding,),
     "significant": (_before_rounding,),
 }

@@ -6,9 +6,9 @@ from edgewise.solver.domains import MAX_SIZE
 from edgewise.solver.graph import Query
 from edgewise.solver.languages import Rule, shortest
 from edgewise.solver.local_search import Found, allowance, search
-from edgewise.solver.moves import reach
 from edgewise.solver.patterns import END_OF_CODES, bounds_of, matches
 from edgewise.solver.points import Point
+from edgewise.solver.reaching import reach
 
 MAX_LENGTH_RULE = 200
 RULES_FACTOR = 3

@@ -10,6 +10,7 @@ from edgewise.solver.smt.script import Inexpressible, Scalar, Script
 MAX_WIDTH = 192
 UNBOUNDED_BITS = 64
 CODE_POINT_BITS = 21
+WORD_BITS = 32
 MODULAR = ("add", "sub", "mul", "neg", "shl", "xor", "or")
 """The low bits of their result depend only on the low bits of their arguments."""
 SMALL_RESULTS = (
@@ -105,6 +106,9 @@ class Bits:
         if name == "signed" and isinstance(last, int) and last < self.width:
             low_bits = f"((_ extract {last - 1} 0) {{}})"
             return script.bind("i", f"((_ sign_extend {self.width - last}) {low_bits})", first)
+        if name == "rotate" and self.width > WORD_BITS:
+            rotated = f"((_ rotate_left {last}) ((_ extract {WORD_BITS - 1} 0) {{}}))"
+            return script.bind("i", f"((_ zero_extend {self.width - WORD_BITS}) {rotated})", first)
         if name == "abs":
             return script("ite", script("lt", first, 0), script("neg", first), first)
         if name == "bit_count":
@@ -173,6 +177,8 @@ def _magnitudes(point: Point, cone: list[int]) -> dict[int, int]:
             size = sizes[0]
         elif name == "signed":
             size = max(graph.values[arguments[1]], 1)
+        elif name == "rotate":
+            size = WORD_BITS
         elif name == "mul":
             size = sum(sizes)
         elif name in ("shl", "pow"):

@@ -30,6 +30,7 @@ EXPRESSIONS = {
     INTEGERS: """
         a + b * 3 - 1; a * a; -a; a / b; a % b; a % 7; (a % 9) ** 2; 2 ** (b & 15); a & b; a | b
         a ^ b; ~a; a << b; a >> b; a >>> b; a >>> 0; (a * 31 + b) | 0; a << 5; a & 0xffff0000
+        (a << 13) | (a >>> 19); (b >>> 1) ^ (b << 31); (a << 13) | (a >>> 18); (a << 1) | (b >>> 31)
         Math.imul(a, 0x9e3779b1); Math.imul(a, b); Math.clz32(a); (a / b) | 0; Math.floor(a / b)
         Math.ceil(a / 7); Math.trunc(a / b); Math.round(a / b); Math.abs(a); Math.sign(b)
         Math.min(a, b, 5); Math.max(a, b); Number.isInteger(a / b); a / 4 < b; a == `${b}`; !b

@@ -215,6 +215,11 @@ BUGS = {
         TEXT, """(s) => "Hi {x}!".replace("{x}", s).length === s.length + 4"""
     ),
     "the head of a UUID": Program("fc.uuid()", "(id) => !id.startsWith('c0ffee')"),
+    "a hash that rotates": Program(
+        INT,
+        """(k) => { k = Math.imul(k, 0xcc9e2d51); k = Math.imul((k << 15) | (k >>> 17), 0x1b873593);
+            k = Math.imul((k << 13) | (k >>> 19), 0x85ebca6b); return k !== 123456789; }""",
+    ),
     "a surrogate pair cut in two": Program(
         "fc.string({ unit: 'binary', maxLength: 3 })",
         "(s) => s.charCodeAt(1) !== 0x2603 || s[0] !== 'é'",

@@ -1,11 +1,14 @@
 "use strict";
 // Bit operations: on numbers they wrap to 32 bits, and on bigints they do not.
 
-const { OPAQUE, integer, plain, term } = require("../shadows.js");
+const { OPAQUE, decide, integer, plain, term } = require("../shadows.js");
 const { magnitude, products, truncate } = require("./numbers.js");
 
 /** @typedef {import("../shadows.js").Shadow} Shadow */
 /** @typedef {import("./numbers.js").Operation} Operation */
+
+/** @type {WeakMap<Shadow, {word: Shadow, left: number}>} A word moved by a fixed number of bits. */
+const shifts = new WeakMap();
 
 /**
  * An integer's low bits. One that always fits is left as it is.
@@ -21,6 +24,9 @@ function wrap(number, bits, signed, result) {
   if (number.low >= low && number.high <= high && Math.max(-number.low, number.high) < 2 ** 53) {
     return integer(result, /** @type {any} */ (number.term), number.low, number.high);
   }
+  // The least integer has no opposite, so negating it or taking its absolute value overflows.
+  if (signed && number.low >= low && number.high === high + 1 && bits <= 32)
+    decide(term("eq", number, high + 1), number.value > high, "overflow", { kind: "implicit" });
   const mask = (1n << BigInt(bits)) - 1n;
   return integer(
     result,
@@ -46,6 +52,17 @@ const logical = (name) => (result, first, second) => {
   const [left, right] = [operand(first), operand(second)].sort(
     (a, b) => Number(b.live) - Number(a.live),
   );
+  const [one, other] = [shifts.get(first), shifts.get(second)];
+  // The solver can undo a rotation, but not its two halves apart.
+  if (
+    name !== "and" &&
+    one &&
+    one.word.term === other?.word.term &&
+    Math.abs(one.left - other.left) === 32
+  ) {
+    const rotated = term("rotate", operand(one.word), Math.max(one.left, other.left));
+    return fitted(result, integer(result >>> 0, rotated, 0, 2 ** 32 - 1));
+  }
   if (name !== "and" && !right.live && !right.value) return fitted(result, left);
   const naturals = [left, right].filter((each) => each.low >= 0);
   const meaning = term(name, left, right);
@@ -96,6 +113,14 @@ function invert(result, value) {
   );
 }
 
+/** @type {(shift: Operation, direction: number) => Operation} */
+const noting = (shift, direction) => (result, word, count) => {
+  const shifted = shift(result, word, count);
+  if (typeof result === "number" && !count.live && count.value > 0 && count.value < 32)
+    shifts.set(shifted, { word, left: direction * count.value });
+  return shifted;
+};
+
 /** @type {Operation} */
 function multiplyWrapping(result, first, second) {
   const [left, right] = [operand(first), operand(second)];
@@ -111,9 +136,9 @@ const BITWISE = {
   "&": logical("and"),
   "|": logical("or"),
   "^": logical("xor"),
-  "<<": shiftLeft,
+  "<<": noting(shiftLeft, 1),
   ">>": shiftRight(true),
-  ">>>": shiftRight(false),
+  ">>>": noting(shiftRight(false), -1),
 };
 
 module.exports = { BITWISE, invert, multiplyWrapping, wrap };
