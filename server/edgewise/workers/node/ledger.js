@@ -55,6 +55,8 @@ class Ledger {
   /** The batch holds something that the core should hear of at once. */
   urgent = false;
   sweeps = new Sweeps();
+  /** @type {number[]} The slots of the `catch` clauses reached so far. */
+  handlers = [];
   #frontier = new Frontier();
   /** How many of the frontier's covered slots have been looked into. */
   #settled = 0;
@@ -139,7 +141,7 @@ class Ledger {
     const isSeed = example === null && ["passed", "failed", "discarded"].includes(status);
     if ((novel || keep) && isSeed && !this.seeds.has(identity)) {
       const weight = status === "discarded" ? DISCARDED_WEIGHT : first || keep ? 2 : 1;
-      const seed = new Seed(draws, rare, 20 + 4 * workOf(draws, hits), weight);
+      const seed = new Seed(draws, rare, 20 + 4 * workOf(draws, hits, this.handlers), weight);
       seed.alike = status === "discarded" ? this.#frontier : this.#frontier.alike;
       seed.shelves = rare.flatMap((slot) => this.harvest.shelfAt(slot) ?? []);
       this.seeds.set(identity, seed);
@@ -208,10 +210,11 @@ class Ledger {
     for (const slot of fresh) {
       const { site } = this.harvest.add(slot);
       this.#functions.add(site);
-      /** @type {Message[]} */
-      const edges = resolve(root, site.path) === file ? site.edges : [];
-      const edge = edges.find(({ id }) => id === probes.idOf(slot));
-      if (edge) this.#frontier.addEdgeOfCheck(slot, edge.kind === "handler");
+      const id = probes.idOf(slot);
+      const edge = site.edges.find((/** @type {Message} */ each) => each.id === id);
+      const handles = edge?.kind === "handler";
+      if (handles) this.handlers.push(slot);
+      if (edge && resolve(root, site.path) === file) this.#frontier.addEdgeOfCheck(slot, handles);
     }
     return true;
   }

@@ -149,7 +149,7 @@ class Search {
   #count(draws, status) {
     this.#executions++;
     if (status === "passed" || status === "failed") this.#admissionsLeft--;
-    this.#work += overheadOf(this.runner, status) + workOf(draws, hits);
+    this.#work += overheadOf(this.runner, status) + workOf(draws, hits, this.ledger.handlers);
     return this.ledger.count(draws, status);
   }
 

@@ -61,7 +61,7 @@ function instrument(build, module) {
   markPreconditions(module);
   if (build === "plain") return { functions: [], constants: [] };
   const narrated = build === "narrated" ? addReaders(module) : undefined;
-  const functions = addProbes(module);
+  const functions = addProbes(module, build === "probe");
   if (!narrated) makeObservable(module, functions);
   if (build === "probe") markBuiltPatterns(module);
   if (build === "trace") {
@@ -71,7 +71,7 @@ function instrument(build, module) {
   file.edits.terminateStatements(file.tree);
   return {
     functions: [...functions.keys()],
-    constants: constantsIn(file.tree, MOST_CONSTANTS),
+    constants: build === "probe" ? constantsIn(file.tree, MOST_CONSTANTS) : [],
     narrated,
   };
 }

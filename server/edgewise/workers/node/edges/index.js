@@ -16,12 +16,13 @@ const MOST_CONSTANTS = 200;
 /**
  * Add the probes to the file's edits.
  * @param {import("./module.js").Module} module
+ * @param {boolean} withConstants Only a search needs them.
  * @returns {Map<import("./tables.js").FunctionTable, Node>} In the order of their probes.
  */
-function addProbes(module) {
+function addProbes(module, withConstants) {
   const { file } = module;
   const functions = new Map();
-  const definitions = definitionsIn(file.tree);
+  const definitions = withConstants && definitionsIn(file.tree);
   for (const { node, name, at, isSlight } of findFunctions(file, module.roles)) {
     if (isSlight && !mayDecide(module, node)) continue;
     const probes = new FunctionProbes(module);
@@ -35,7 +36,8 @@ function addProbes(module) {
       edges: [...probes.edges.values()].sort((a, b) => a.id - b.id),
       markers: probes.markers,
     };
-    functions.set({ site, constants: constantsIn(node, MOST_CONSTANTS, definitions) }, node);
+    const constants = definitions ? constantsIn(node, MOST_CONSTANTS, definitions) : [];
+    functions.set({ site, constants }, node);
   }
   return functions;
 }

@@ -6,6 +6,8 @@ const PER_PASS = 0.03;
 const PER_DISTINCT_PROBE = 0.1;
 /** Code without probes cannot be counted. Most of it is the runner's `expect`. */
 const PER_EXECUTION = { node: 0.3, mocha: 1, vitest: 8, jest: 16 };
+/** An error that the code throws and catches itself. */
+const PER_CATCH = 15;
 const PER_AWAITED_EXECUTION = 3;
 /** @type {Record<string, number>} Making an error takes a stack trace. */
 const PER_STATUS = { passed: 0, discarded: 8, timeout: 150_000 };
@@ -15,11 +17,14 @@ const PER_OTHER_STATUS = 100;
  * The part that depends on the input.
  * @param {import("../adapter/draws.js").Draws} draws
  * @param {import("../edges/tally.js").Tally} hits
+ * @param {number[]} handlers The slots of the `catch` clauses reached so far.
  */
-function workOf({ drawn }, { slots, counts, length }) {
+function workOf({ drawn }, { slots, counts, length }, handlers) {
+  let work = drawn * PER_DRAW + length * PER_DISTINCT_PROBE;
+  for (let index = 0; index < handlers.length; index++) work += counts[handlers[index]] * PER_CATCH;
   let passes = 0;
   for (let index = 0; index < length; index++) passes += counts[slots[index]];
-  return drawn * PER_DRAW + passes * PER_PASS + length * PER_DISTINCT_PROBE;
+  return work + passes * PER_PASS;
 }
 
 /**
