@@ -37,6 +37,8 @@ class Branch:
     rare_probes: tuple[int, ...] = ()
     urgent: bool = False
     """Its input refuted a hypothesis."""
+    fresh: bool = False
+    """It is the fork's first decision after an edge that no earlier trace had passed."""
     effort: int = 0
 
 
@@ -155,6 +157,12 @@ class Paths:
         repeats: Counter[tuple[str, bool]] = Counter()
         visits: Counter[str] = Counter()
         steps = len(self._steps)
+        unseen = [
+            i
+            for i, d in enumerate(trace.decisions)
+            if d.edge is not None and d.edge not in self.by_edge
+        ]
+        freshened: set[tuple[str, bool]] = set()
         for index, decision in enumerate(trace.decisions):
             key, repeat = (decision.site, decision.taken), visits[decision.site]
             visits[decision.site] += 1
@@ -171,8 +179,10 @@ class Paths:
             self._steps.add((*key, repeat))
             pointless = decision.kind == "assertion" and trace.status == "failed"
             repeats[key] += 1
-            if not pointless and (is_new or repeats[key] <= 3):
-                fork.waiting.append(Branch(trace, index, repeat, rare, urgent))
+            if fresh := bool(unseen) and index > unseen[-1] and key not in freshened:
+                freshened.add(key)
+            if not pointless and (is_new or fresh or repeats[key] <= 3):
+                fork.waiting.append(Branch(trace, index, repeat, rare, urgent, fresh))
                 if len(fork.waiting) > MOST_BRANCHES:
                     fork.waiting.remove(max(fork.waiting, key=lambda each: self._rank(fork, each)))
         return len(self._steps) - steps
@@ -190,6 +200,7 @@ class Paths:
         return (
             branch.effort,
             not urgent,
+            not branch.fresh,
             fork.tries[branch.repeat].bit_length() + rarity // 2 + size,
         )
 

@@ -116,7 +116,7 @@ class Attempt:
             return bool(graph.supports[arguments[1]])
         if name == "signed":
             return graph.operators[arguments[0]] in ("mul", "shl")
-        return name in ("xor", "bit_count")
+        return name in ("xor", "bit_count", "rotate")
 
     def run(self) -> Outcome:
         outcome = Outcome("unknown", "timeout")
