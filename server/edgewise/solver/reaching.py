@@ -17,6 +17,7 @@ from edgewise.solver.number_inverses import NUMBER_INVERSES
 from edgewise.solver.operators import apply
 from edgewise.solver.pattern_inverses import PATTERN_INVERSES
 from edgewise.solver.points import Point
+from edgewise.solver.string_hashes import with_hash
 from edgewise.solver.text_inverses import TEXT_INVERSES, cuts, variations
 
 INVERSES = NUMBER_INVERSES | TEXT_INVERSES | PATTERN_INVERSES | CODING_INVERSES
@@ -138,6 +139,7 @@ def _reach_residue(
                 if graph.operators[unknown] == "var":
                     yield from reach(point, unknown, residue - modulus, depth + 1)
     yield from linear.with_residue(point, term, wanted, modulus)
+    yield from with_hash(point, term, wanted, modulus)
 
 
 def _reach_places(point: Point, sides: tuple[int, ...], wanted: int, depth: int) -> Iterator[Point]:

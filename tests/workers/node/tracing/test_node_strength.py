@@ -220,6 +220,11 @@ BUGS = {
         """(k) => { k = Math.imul(k, 0xcc9e2d51); k = Math.imul((k << 15) | (k >>> 17), 0x1b873593);
             k = Math.imul((k << 13) | (k >>> 19), 0x85ebca6b); return k !== 123456789; }""",
     ),
+    "a string whose hash has no absolute value": Program(
+        "fc.string({ minLength: 8 })",
+        """(s) => { let h = 0; for (const c of s) h = (Math.imul(h, 31) + c.charCodeAt(0)) | 0;
+            return (Math.abs(h) | 0) >= 0; }""",
+    ),
     "a surrogate pair cut in two": Program(
         "fc.string({ unit: 'binary', maxLength: 3 })",
         "(s) => s.charCodeAt(1) !== 0x2603 || s[0] !== 'é'",
