@@ -36,7 +36,7 @@ def parse_arguments():
     add("--parts", nargs="+", choices=parts.PARTS, default=parts.PARTS)
     add("--tools", nargs="+", choices=parts.TOOLS, metavar="TOOL", help=", ".join(parts.TOOLS))
     add("--survivors", type=int, default=10, help="to screen for in each library")
-    add("--allowance", type=float, default=2, help="seconds for Edgewise to start and finish")
+    add("--allowance", type=float, default=3, help="seconds for Edgewise to start and finish")
     add("--commit", help="resume or report an earlier build, by the name that its run printed")
     add("--plot", type=Path, help="where to draw bugs against time (default: in the cache)")
     options = parse(parser)

@@ -12,7 +12,7 @@ from hypothesis.control import BuildContext
 from hypothesis.errors import StopTest, UnsatisfiedAssumption
 from hypothesis.internal.conjecture.data import ConjectureData
 
-from edgewise.workers.python.adapter.fast_data import LARGEST_INPUT, FastData
+from edgewise.workers.python.adapter.fast_data import LARGEST_INPUT, Detour, FastData
 from edgewise.workers.python.adapter.given_test import framework_constants
 from edgewise.workers.python.generation.corpus import Corpus, Seed
 from edgewise.workers.python.generation.frontier import Frontier
@@ -139,3 +139,14 @@ def test_a_probe_is_new_again_for_an_input_that_the_check_does_not_give_up_on():
     assert advance(parsed, refused) == set()
     assert advance(parsed) == {parsed}
     assert advance(parsed) == set()
+
+
+def test_what_follows_a_strategy_stays_in_step_when_it_takes_another_alternative():
+    strategy = st.tuples(st.none() | st.tuples(st.integers(), st.floats()), st.text())
+    generator = Generator(Random(1))
+    data = FastData([1, 5, 0.5, "kept"], generator)
+    draw(strategy, data)
+    seed, mutator = Seed(data, (), Counter(), 1, 1), Mutator(generator, Corpus(generator.random))
+    detours = (each for _ in range(300) if type(each := mutator.mutate(seed)) is Detour)
+    values = {draw(strategy, FastData(detour, generator)) for detour in detours}
+    assert values == {"(None, 'kept')", "((5, 0.5), 'kept')"}

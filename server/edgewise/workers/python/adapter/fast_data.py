@@ -36,6 +36,15 @@ LARGEST_INPUT = BUFFER_SIZE
 Forced = TypeVar("Forced")
 
 
+class Detour(list[Any]):
+    """A prefix that ends inside a strategy, and goes on after it however many choices it takes."""
+
+    def __init__(self, values: list[Any], span: ChoiceSpan) -> None:
+        self.label, self.start, end = span
+        super().__init__(values[:end])
+        self.rest = values[end:]
+
+
 class _NoLabels:
     """Stands in for the bookkeeping behind Hypothesis's comments on printed arguments."""
 
@@ -55,6 +64,7 @@ class FastData(Base):  # type: ignore[misc]
 
     def __init__(self, prefix: Sequence[Any], generator: Generator) -> None:
         self.prefix = prefix
+        self.detour_start = prefix.start if type(prefix) is Detour else -1
         self.generator = generator
         self.values: list[Any] = []
         self.limits: list[Limit] = []
@@ -89,7 +99,14 @@ class FastData(Base):  # type: ignore[misc]
         finally:
             self.depth = depth
         self.choice_spans.append((own_label, start, len(self.values)))
+        if start == self.detour_start:
+            self._rejoin(own_label)
         return value
+
+    def _rejoin(self, label: int) -> None:
+        detour: Any = self.prefix
+        if label == detour.label:
+            self.prefix, self.detour_start = self.values + detour.rest, -1
 
     def _prepare(self, strategy: Any) -> tuple[Callable[[Any], Any], int]:
         strategy.validate()
@@ -221,6 +238,8 @@ class FastData(Base):  # type: ignore[misc]
         self.depth -= 1
         label, start = self.open_spans.pop()
         self.choice_spans.append((label, start, len(self.values)))
+        if start == self.detour_start:
+            self._rejoin(label)
 
     def track_arg_label(self, label: str) -> _NoLabels:
         return _NO_LABELS

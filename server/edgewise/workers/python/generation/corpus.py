@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from edgewise.workers.python.adapter.fast_data import FORCED
+from edgewise.workers.python.generation.integers import FEW
 
 if TYPE_CHECKING:
-    from edgewise.workers.python.adapter.fast_data import FastData
+    from edgewise.workers.python.adapter.fast_data import FastData, Limit
 
 MOST_SEEDS = 3000
 MOST_DONORS = 64
@@ -30,6 +31,8 @@ class Seed:
         self.limits = data.limits
         self.free = [index for index, limit in enumerate(data.limits) if limit is not FORCED]
         self.scalars = [index for index in self.free if data.limits[index][0] != "boolean"]
+        self.switches = [index for index in self.free if _is_switch(data.limits[index])]
+        """Choices that may decide what is drawn next."""
         self.spans = [span for span in dict.fromkeys(data.choice_spans) if span[2] > span[1]]
         self.rare_probes = tuple(rare_probes)
         self.totals = totals
@@ -37,6 +40,11 @@ class Seed:
         self.size = data.length
         self.weight = weight / (work + 2 * self.size)
         self.picks = 0
+
+
+def _is_switch(limit: Limit) -> bool:
+    is_bounded = limit[0] == "integer" and None not in limit
+    return bool(limit[0] == "boolean" or (is_bounded and 0 < limit[2] - limit[1] < FEW))
 
 
 class Corpus:

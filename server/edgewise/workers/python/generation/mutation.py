@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from edgewise.workers.python.adapter.fast_data import Detour
 from edgewise.workers.python.generation.alphabets import alphabet_of
 from edgewise.workers.python.generation.corpus import Corpus, Seed
 from edgewise.workers.python.generation.generator import Generator
@@ -23,14 +24,25 @@ class Mutator:
         values = seed.values.copy()
         if not seed.free:
             return values
+        if seed.switches and self._random() < 0.4 * len(seed.switches) / len(seed.free):
+            return self._switch(values, self._pick(seed.switches), seed)
         reshape = len(seed.spans) > 2 and len(seed.scalars) < len(values) and self._random() < 0.4
         if not reshape or self._random() < 0.3:
             for _ in range(self._pick(_CHANGES)):
-                indexes = seed.scalars if seed.scalars and self._random() < 0.8 else seed.free
+                indexes = seed.scalars if seed.scalars and self._random() < 0.92 else seed.free
                 self._change(values, self._pick(indexes), seed)
         if reshape or (len(seed.spans) > 2 and self._random() < 0.08):
             self._reshape(values, seed)
         return values
+
+    def _switch(self, values: list[Any], index: int, seed: Seed) -> list[Any]:
+        """Another alternative takes other choices, and those after its strategy stay in step."""
+        is_boolean = type(values[index]) is bool
+        values[index] = not values[index] if is_boolean else FRESH
+        # A span that starts with a boolean is an item, and the boolean belongs to its collection.
+        wide = (span for span in seed.spans if span[2] - span[1] > 1)
+        innermost = next((span for span in wide if span[1] + is_boolean <= index < span[2]), None)
+        return Detour(values, innermost) if innermost else values
 
     def _change(self, values: list[Any], index: int, seed: Seed) -> None:
         value, limit = values[index], seed.limits[index]
