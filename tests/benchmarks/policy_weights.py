@@ -1,4 +1,4 @@
-"""Measures each kind of target's yield on a corpus, and prints the `adaptive` policy's weights.
+"""Measures each kind of target's yield, and prints the `adaptive` policy's weights.
 
 A kind's weight is the square root of its gains for each unit of work, relative to its whole queue.
 """
@@ -26,7 +26,7 @@ def targets(folder, cache):
 
 def measured_targets(options):
     for language in options.languages:
-        for case in parts.bugs(language, options):
+        for case in parts.bugs(language, options) + parts.libraries(language, options):
             for seed in options.seeds:
                 with Subject(case).project(options.cache) as project:
                     campaigns.run(project, "--seed", seed, "--budget", options.budget)
@@ -35,7 +35,7 @@ def measured_targets(options):
 
 def main():
     parser = parser_of(__doc__)
-    parser.set_defaults(groups=["corpus"], seeds=[1])
+    parser.set_defaults(groups=["development"], seeds=[1, 2])
     options = parse(parser)
     harness.pin_to_core(options.cpu)
     gains, costs = Counter(), Counter()

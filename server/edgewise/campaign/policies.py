@@ -28,13 +28,12 @@ _SHARES = {"unrestricted": 0.7, "violation": 0.12, "edge": 0.1, "hypothesis": 0.
 _COMBINED = Policy(_SHARES)
 # From tests/benchmarks/policy_weights.py.
 _LEARNED_WEIGHTS = {
-    "assertion": 0.37,
-    "branch": 0.81,
-    "implicit": 0.32,
-    "precondition": 1.93,
-    "trace": 2.35,
-    "challenge": 1.84,
-    "observation": 0.79,
+    "assertion": 0.67,
+    "branch": 0.74,
+    "implicit": 1.21,
+    "trace": 2.05,
+    "challenge": 1.85,
+    "observation": 1.19,
 }
 
 
