@@ -18,6 +18,9 @@ BACK_OFF = 20_000
 """The least rest, in work, after one fruitless attempt. It doubles with each further one."""
 MOST_DOUBLINGS = 9
 _EXTRA_DOUBLINGS = {"pending": 0, "reached": 0, "gave-up": 1, "infeasible": 2, "unsupported": 3}
+STALE_SLICES = 2
+STALE_SHARE = 0.4
+"""What the unrestricted search keeps of its share while its slices find nothing new."""
 PREFERRED_ATTEMPTS = 8
 MOST_FAULTS = 3
 MOST_STEPS = 20_000
@@ -37,7 +40,7 @@ class Lane:
 
 class Scheduler:
     def __init__(self, bench: Bench, lanes: list[Lane]) -> None:
-        """The first lane is the unrestricted search: it never rests, so it always has its share."""
+        """The first lane is the unrestricted search: it never rests, so it always has a share."""
         self.steps: list[Step] = []
         self.earlier: dict[str, TargetRecord] = {}
         """What earlier campaigns tried, for each target that this one has not yet met."""
@@ -169,7 +172,9 @@ class Scheduler:
 
     def _settle(self, lane: Lane, target: Target, cost: int, gains: int) -> None:
         self._seen[target.key] = target
-        lane.spent += cost / self._bench.policy.shares[lane.name]
+        is_stale = lane is self.lanes[0] and target.fruitless >= STALE_SLICES
+        share = self._bench.policy.shares[lane.name] * (STALE_SHARE if is_stale else 1)
+        lane.spent += cost / share
         target.attempts += 1
         target.cost += cost
         target.gains += gains
