@@ -11,7 +11,7 @@ from edgewise.workers.python.adapter.fast_data import FastData
 from edgewise.workers.python.adapter.given_test import framework_constants
 from edgewise.workers.python.clock import monotonic
 from edgewise.workers.python.execution import ADMITTED, Execution, Runner
-from edgewise.workers.python.generation.harvest import common_shapes
+from edgewise.workers.python.generation.harvest import COMMON_SHAPES
 from edgewise.workers.python.generation.mutation import Mutator
 from edgewise.workers.python.ledger import Ledger
 from edgewise.workers.python.resources import MOST_GROWTH, peak_memory
@@ -51,7 +51,7 @@ class Search:
         self._seeded_states = runner.given.random_states()
         self._uses_random = False
         dictionary = self._generator.dictionary
-        dictionary.add(dictionary.general, [*framework_constants(), *common_shapes()])
+        dictionary.add(dictionary.general, [*framework_constants(), *COMMON_SHAPES])
 
     def search(self, request: Message, watcher: Watcher | None) -> Message:
         generator, ledger = self._generator, self._ledger

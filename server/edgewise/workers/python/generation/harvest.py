@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from edgewise.workers.python.generation.dictionary import Dictionary, Entry
     from edgewise.workers.python.loader import Loader
 
-_SHAPES = Path(__file__).parents[2] / "shapes.json"
+# At import, before a fixture can fake the file system.
+_SHAPES = json.loads((Path(__file__).parents[2] / "shapes.json").read_bytes())
+COMMON_SHAPES = [*" ".join(_SHAPES["words"].values()).split(" "), *_SHAPES["patterns"].values()]
 _NAME = re.compile(r"[^\W\d]\w*")
 _CLASS_VARS = vars(type)["__dict__"].__get__
 _MOST_NEAR_A_FUNCTION = 150
@@ -24,11 +26,6 @@ _MOST_IN_A_MODULE = 1500
 _MOST_OF_A_TABLE = 100
 _LONGEST_COMPUTED_TEXT = 4
 """Longer text is taken only if the file spells it out, since it could be a secret."""
-
-
-def common_shapes() -> list[str]:
-    shapes = json.loads(_SHAPES.read_bytes())
-    return [*" ".join(shapes["words"].values()).split(" "), *shapes["patterns"].values()]
 
 
 class Harvest:
