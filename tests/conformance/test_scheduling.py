@@ -204,7 +204,7 @@ def second_advance(campaign_on, door, policy):
         bench.options.max_executions = None
         bench.deadline.start(120)
         bench.replay((Input(choices=encode_choices([each, 0])) for each in (0, 1)), "replay")
-        violations = scheduler.lanes[1].queue
+        (violations,) = [lane.queue for lane in scheduler.lanes if lane.name == "violation"]
         (tracing,) = violations.targets()
         violations.advance(tracing)
         bench.replay((Input(choices=encode_choices([door, n])) for n in range(20_000)), "replay")

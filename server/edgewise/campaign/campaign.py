@@ -62,8 +62,8 @@ class Campaign:
         self.challenges = ChallengeQueue(bench)
         lanes = [
             Lane("unrestricted", "violation", UnrestrictedQueue(bench)),
-            Lane("violation", "violation", ViolationQueue(bench, self._paths)),
             Lane("edge", "edge", self._edges),
+            Lane("violation", "violation", ViolationQueue(bench, self._paths)),
             Lane("hypothesis", "hypothesis", self.challenges),
         ]
         self.scheduler = Scheduler(

@@ -127,7 +127,9 @@ class EdgeQueue:
             attempts.traces += 1
             untraced = next((run for run in seeds if run.input.id not in paths.traced), None)
             if untraced and (self._forks(edge) or attempts.traces <= 2):
-                paths.follow(untraced)
+                advance.result = paths.follow(untraced)
+                if self._bench.troubles or self._bench.coverage.is_covered(edge.id):
+                    return True
         enough, asked = self._bench.work + ADVANCE_WORK, attempts.answers.total()
         for _ in range(QUERIES_PER_ADVANCE):
             waiting = [fork for fork in self._forks(edge) if fork.waiting]
