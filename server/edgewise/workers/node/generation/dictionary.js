@@ -117,6 +117,8 @@ class Dictionary {
   words = new Words([], this.general);
   /** @type {Map<Shelf | undefined, Words>} */
   #leanings = new Map();
+  /** @type {Shelf | undefined | null} The one that `words` lean to. Null if they are outdated. */
+  #leaning = null;
 
   /**
    * @param {Shelf} shelf
@@ -125,6 +127,7 @@ class Dictionary {
   add(shelf, values) {
     shelf.add(values);
     this.#leanings.clear();
+    this.#leaning = null;
   }
 
   /**
@@ -145,6 +148,8 @@ class Dictionary {
    * @param {Shelf | undefined} shelf
    */
   leanTo(shelf) {
+    if (shelf === this.#leaning) return;
+    this.#leaning = shelf;
     let words = this.#leanings.get(shelf);
     if (words === undefined) {
       const { compared, functions, modules, general } = this;

@@ -102,14 +102,16 @@ class Frontier {
   #endingOf(passes) {
     let last = 0;
     let refusals = 0;
-    for (const { slot, handles } of this.#ofCheck) {
+    for (let index = 0; index < this.#ofCheck.length; index++) {
+      const { slot, handles } = this.#ofCheck[index];
       const count = passes.counts[slot];
       if (count > 0 && slot > last) last = slot;
       if (handles) refusals += count;
     }
     let key = last * (MOST_REFUSALS + 1) + Math.min(refusals, MOST_REFUSALS);
-    if (this.#endings.size >= MOST_ENDINGS && !this.#endings.has(key)) key = 0;
     let ending = this.#endings.get(key);
+    if (ending === undefined && this.#endings.size >= MOST_ENDINGS)
+      ending = this.#endings.get((key = 0));
     if (ending === undefined) this.#endings.set(key, (ending = new Ending()));
     return ending;
   }
