@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from random import Random
 
+from edgewise.workers.python.generation.binaries import Binaries
 from edgewise.workers.python.generation.dictionary import Dictionary
 from edgewise.workers.python.generation.floats import Floats
 from edgewise.workers.python.generation.integers import Integers
-from edgewise.workers.python.generation.texts import Binaries, Strings
+from edgewise.workers.python.generation.strings import Strings
 
 # Below zero, values are spread evenly, as a bug at a single date or code needs.
 _TINY = (-0.45, -0.45, 0.0, 0.0, 0.0, 0.0, 0.1, 0.3, 0.6, 0.95)
