@@ -8,7 +8,6 @@ import sys
 import warnings
 from collections.abc import Callable
 from functools import cache
-from random import Random
 from typing import Any
 
 _parser = importlib.import_module("re._parser" if sys.version_info >= (3, 11) else "sre_parse")
@@ -16,7 +15,6 @@ _parser = importlib.import_module("re._parser" if sys.version_info >= (3, 11) el
 Sampler = Callable[[Callable[[], float], dict[int, str]], str]
 """Takes a source of random fractions, and the texts of the groups so far."""
 
-_ATTEMPTS = 24
 _LONGEST = 80
 _EXTRA_REPEATS = (0, 0, 0, 0, 1, 1, 1, 2, 3, 7)
 _SPARE = "aaab01Z  _-./:,\n\u00e9"
@@ -41,13 +39,6 @@ def sampler_of(pattern: str | re.Pattern[Any]) -> Sampler:
             return _sequence(_parser.parse(source[0], source[1] & ~re.DEBUG))
         except (re.error, OverflowError, ValueError, RecursionError):
             return lambda *_: str(source[0])
-
-
-def likely_matches(pattern: re.Pattern[Any]) -> list[str]:
-    """The shortest first."""
-    sampler, random = sampler_of(pattern), Random(0).random
-    texts = [sampler(float, {}), *(sampler(random, {}) for _ in range(_ATTEMPTS))]
-    return sorted((text for text in dict.fromkeys(texts) if len(text) <= _LONGEST), key=len)
 
 
 def _sequence(items: Any) -> Sampler:
